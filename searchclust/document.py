@@ -1,0 +1,95 @@
+"""The unit that is read, stored, searched and grouped."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from xxhash import xxh3_64_hexdigest
+
+from searchclust.errors import InputError, LimitError
+from searchclust.limits import MAX_DOCUMENT_CHARACTERS
+
+OWN_KEYS = ("id", "title", "text", "url")
+
+
+class Document(msgspec.Struct, frozen=True):
+    """A text with its metadata. `source` is the file that it was indexed from, if any."""
+
+    id: str = ""
+    title: str = ""
+    text: str = ""
+    url: str | None = None
+    fields: dict[str, Any] = {}
+    source: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The flat mapping that `as_document` reads back."""
+        own = {"id": self.id, "title": self.title, "text": self.text, "url": self.url}
+        if self.fields.keys().isdisjoint(OWN_KEYS) and "fields" not in self.fields:
+            return own | self.fields
+        return own | {"fields": self.fields}
+
+    def values(self, field: str) -> list[str]:
+        """A field's values as text: none, one, or several for a list."""
+        return _texts(getattr(self, field) if field in OWN_KEYS else self.fields.get(field))
+
+    def content_id(self) -> str:
+        """An id that depends on nothing but what the document holds."""
+        content = [self.title, self.text, self.url, self.fields]
+        return xxh3_64_hexdigest(msgspec.json.encode(content, enc_hook=str, order="sorted"))
+
+
+DocumentLike = Document | Mapping[str, Any] | str
+
+
+def as_document(given: DocumentLike) -> Document:
+    """Check a document, a mapping or a plain string, and give it as a `Document`."""
+    if isinstance(given, str):
+        given = Document(text=given)
+    elif isinstance(given, Document):
+        if not all(isinstance(part, str) for part in (given.id, given.title, given.text)):
+            given = msgspec.structs.replace(_from_mapping(given.to_dict()), source=given.source)
+    elif isinstance(given, Mapping):
+        given = _from_mapping(given)
+    else:
+        raise InputError(f"A document is a mapping or a string, not {type(given).__name__}.")
+    if len(given.title) + len(given.text) > MAX_DOCUMENT_CHARACTERS:
+        raise LimitError(
+            f"Document {given.id!r} is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters."
+        )
+    return given
+
+
+def value_text(value: Any) -> str:
+    """One spelling for a field's value, so that 2019, 2019.0 and "2019" are the same."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).strip()
+
+
+def _from_mapping(given: Mapping[str, Any]) -> Document:
+    fields = {str(key): value for key, value in given.items() if key not in OWN_KEYS}
+    if isinstance(fields.get("fields"), Mapping):
+        fields |= fields.pop("fields")
+    id_, title, text, url = (_own_text(given, key) for key in OWN_KEYS)
+    return Document(id_, title, text, url or None, fields)
+
+
+def _own_text(given: Mapping[str, Any], key: str) -> str:
+    value = given.get(key)
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes | Mapping):
+        raise InputError(f"A document's {key} must be text, not {type(value).__name__}.")
+    return "" if value is None else "\n".join(_texts(value))
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [text for item in value for text in _texts(item)]
+    if value is None or isinstance(value, dict) or (isinstance(value, float) and math.isnan(value)):
+        return []
+    return [text] if (text := value_text(value)) else []

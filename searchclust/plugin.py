@@ -1,0 +1,88 @@
+"""What a plugin provides, and the hooks through which it does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import pluggy
+
+from searchclust.options import Options
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from searchclust.backend import Backend
+    from searchclust.features import Features
+    from searchclust.reading import Reader
+
+hookspec = pluggy.HookspecMarker("searchclust")
+hookimpl = pluggy.HookimplMarker("searchclust")
+
+
+@dataclass(frozen=True)
+class Group:
+    """Hits that belong together, as rows of `Features`. Groups may overlap.
+
+    What is left out, the core supplies: `strengths` (0 to 1, one for each member), a `label`,
+    and `children` for a large group. A label that the filters reject is replaced.
+    """
+
+    members: Sequence[int] | NDArray[Any]
+    strengths: Sequence[float] | NDArray[Any] | None = None
+    label: str | None = None
+    children: Sequence[Group] = ()
+
+
+@dataclass(frozen=True)
+class Clusterer:
+    """An algorithm: `cluster(features, options)` returns groups.
+
+    It sees at most `max_hits` hits; of more, it sees an even sample, and the core files the
+    rest. `space` gives the rows that it clusters, for refiners; by default `features.vectors`.
+    """
+
+    name: str
+    cluster: Callable[[Features, Any], Sequence[Group]]
+    options: type[Options] = Options
+    summary: str = ""
+    max_hits: int = 1000
+    space: Callable[[Features, Any], Any] = field(default=lambda features, _: features.vectors)
+
+
+@dataclass(frozen=True)
+class Refiner:
+    """A step after any clusterer: `refine(groups, space, options)` returns better groups.
+
+    `space` is a dense or sparse matrix with a row for each hit.
+    """
+
+    name: str
+    refine: Callable[[Sequence[Group], Any, Any], Sequence[Group]]
+    options: type[Options] = Options
+    summary: str = ""
+
+
+@hookspec
+def searchclust_clusterers() -> Sequence[Clusterer]:
+    """The algorithms that this plugin adds."""
+    raise NotImplementedError
+
+
+@hookspec
+def searchclust_refiners() -> Sequence[Refiner]:
+    """The refiners that this plugin adds."""
+    raise NotImplementedError
+
+
+@hookspec
+def searchclust_readers() -> Sequence[Reader]:
+    """The file formats that this plugin adds."""
+    raise NotImplementedError
+
+
+@hookspec
+def searchclust_backends() -> Sequence[Backend]:
+    """The kinds of index that this plugin adds."""
+    raise NotImplementedError
