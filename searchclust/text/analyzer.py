@@ -1,0 +1,116 @@
+"""Turns text into a `Corpus`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+from xxhash import xxh3_64_hexdigest
+
+from searchclust.arrays import Array, owners
+from searchclust.document import Document
+from searchclust.text.chinese import with_seams
+from searchclust.text.corpus import END_FORM, SECTIONS, Corpus
+from searchclust.text.detect import detect
+from searchclust.text.forms import END, LETTER, SEAM, UNDERSCORE, describe
+from searchclust.text.languages import CODES, NUMBERS, language_code
+from searchclust.text.normalize import without_markup
+from searchclust.text.strings import Strings
+
+# A word keeps the tail of "C++" or "C#".
+_TOKEN = re.compile(rf"({LETTER}+(?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z]))?|{END})")
+_RESERVED = re.compile(f"[{END}{SEAM}{UNDERSCORE}]")
+_PROBE = "Generously running naïve C++ tests; Häuser, книгами, ＢＥＲＴ_2"
+
+
+@dataclass(frozen=True)
+class Analyzer:
+    """Tokens and stems for a stated `language`, or for each document's own."""
+
+    language: str | None = None
+    user_words: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.language is not None:
+            object.__setattr__(self, "language", language_code(self.language))
+
+    def analyse(
+        self, documents: Iterable[Document], fields: Sequence[str] = (), *, together: bool = False
+    ) -> Corpus:
+        """Analyse title, text and keywords, or the named `fields`.
+
+        With `together`, a document too short to show its language takes that of the others.
+        """
+        sections = [section for document in documents for section in _sections(document, fields)]
+        return self._analyse(sections, self.language, together)
+
+    def phrases(self, texts: Iterable[str], language: str | None = None) -> Corpus:
+        """Short texts, such as queries or names, each as the title of a document.
+
+        They are too short for detection: the language is the given or stated one, else English.
+        """
+        sections = [section for text in texts for section in (text, "", "")]
+        return self._analyse(sections, language or self.language or "en", together=False)
+
+    def words(self, text: str) -> list[str]:
+        """The words of a text, as written."""
+        return self._split([text])[1:-1:2]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the settings, and with any library that analyses differently."""
+        terms = self.phrases([_PROBE]).forms["term"].tolist()
+        return xxh3_64_hexdigest(repr((self.language, self.user_words, terms)).encode())
+
+    def _split(self, sections: Sequence[str]) -> list[str]:
+        """A gap and a token in turn."""
+        text = END.join([*sections, ""])
+        if text.count(END) > len(sections) or SEAM in text or UNDERSCORE in text:
+            text = END.join([*(_RESERVED.sub(" ", section) for section in sections), ""])
+        if "&" in text or "<" in text:
+            text = END.join(without_markup(section) for section in text.split(END))
+        return _TOKEN.split(with_seams(text.replace("_", UNDERSCORE), self.user_words))[:-1]
+
+    def _analyse(self, sections: Sequence[str], language: str | None, together: bool) -> Corpus:
+        pieces = self._split(sections)
+        numbers: dict[str, int] = defaultdict(count(2).__next__, {END: 0, " … ": 1})
+        stream = np.fromiter(map(numbers.__getitem__, pieces), np.int32, len(pieces))
+        gaps, tokens = stream[::2].copy(), stream[1::2].copy()
+        bounds = np.concatenate([[0], np.flatnonzero(tokens == END_FORM) + 1])
+        distinct = list(numbers)
+        forms, surfaces = describe(distinct, language or "en")
+        languages = np.full(len(sections) // SECTIONS, NUMBERS[language or "en"], np.uint8)
+        corpus = Corpus(tokens, gaps, bounds, languages, forms, Strings.of(surfaces))
+        if language or not sections:
+            return corpus
+        documents = owners(bounds[::SECTIONS])
+        languages = detect(forms, tokens, documents, len(corpus), together=together)
+        return _in_languages(corpus, distinct, documents, languages) if languages.any() else corpus
+
+
+def _in_languages(english: Corpus, pieces: list[str], documents: Array, languages: Array) -> Corpus:
+    """Describe again the words of those documents that turned out not to be English."""
+    tokens, forms, surfaces = english.tokens.copy(), [english.forms], [english.surfaces]
+    spoken = languages[documents] * (tokens != END_FORM)
+    for number in np.unique(languages[languages > 0]).tolist():
+        theirs = spoken == number
+        used, renumbered = np.unique(tokens[theirs], return_inverse=True)
+        if len(used):
+            tokens[theirs] = renumbered + sum(map(len, forms))
+            records, written = describe([pieces[form] for form in used.tolist()], CODES[number])
+            forms.append(records)
+            surfaces.append(Strings.of(written))
+    table = {"forms": np.concatenate(forms), "surfaces": Strings.concat(surfaces)}
+    corpus = replace(english, tokens=tokens, languages=languages, **table)  # type: ignore[arg-type]
+    return corpus.take(np.arange(len(corpus)))  # drops the forms that nothing uses now
+
+
+def _sections(document: Document, fields: Sequence[str]) -> tuple[str, str, str]:
+    if not fields:
+        keywords = "; ".join(document.values("keywords")) if document.fields else ""
+        return document.title, document.text, keywords
+    others = [value for field in fields if field != "title" for value in document.values(field)]
+    return document.title if "title" in fields else "", "\n\n".join(others), ""

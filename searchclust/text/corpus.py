@@ -1,0 +1,175 @@
+"""Analysed documents as integer arrays: what an index stores and features are made from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from searchclust.arrays import Array, among, offsets, owners, spans
+from searchclust.text.forms import Kind, key, term_keys
+from searchclust.text.languages import CODES
+from searchclust.text.normalize import fold, is_unspaced
+from searchclust.text.strings import Strings
+
+TITLE, TEXT, KEYWORDS = range(3)
+SECTIONS = 3
+# Every table of forms starts with these two.
+END_FORM, ELLIPSIS_FORM = 0, 1
+HOLE = "、"
+
+_BLOCK = 20  # an excerpt is made of blocks of this many tokens
+_BLOCKS = np.array([3, 15, 3])  # and has at most this many for each section
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Each document is a title, a text and keywords; each of these sections ends in `END_FORM`.
+
+    `tokens` and `gaps` (the gap before each token) are rows of `forms` and `surfaces`, so the
+    text can be shown again without being tokenised again.
+    """
+
+    tokens: Array
+    gaps: Array
+    bounds: Array  # where each section starts
+    languages: Array  # of each document
+    forms: Array
+    surfaces: Strings
+
+    def __len__(self) -> int:
+        return len(self.languages)
+
+    @classmethod
+    def concat(cls, parts: Sequence["Corpus"]) -> "Corpus":
+        """Several corpora as one, with each form listed once."""
+        if len(parts) == 1:
+            return parts[0]
+        forms = np.concatenate([part.forms for part in parts])
+        _, first, inverse = np.unique(forms["key"], return_index=True, return_inverse=True)
+        order = first.argsort()  # keeps the two fixed forms in front
+        renumbered = order.argsort().astype(np.int32)[inverse]
+        tables = np.split(renumbered, offsets(np.array([len(p.forms) for p in parts]))[1:-1])
+        return cls(
+            np.concatenate([table[p.tokens] for table, p in zip(tables, parts, strict=True)]),
+            np.concatenate([table[p.gaps] for table, p in zip(tables, parts, strict=True)]),
+            offsets(np.concatenate([np.diff(part.bounds) for part in parts])),
+            np.concatenate([part.languages for part in parts]),
+            forms.take(first[order]),
+            Strings.concat(part.surfaces for part in parts).take(first[order]),
+        )
+
+    def take(self, rows: Array) -> "Corpus":
+        """These documents, whole, in this order."""
+        starts, ends = self._sections(rows)
+        places = spans(starts, ends)
+        return self._compact(rows, self.tokens[places], self.gaps[places], offsets(ends - starts))
+
+    def excerpts(self, rows: Array, words: Sequence[str] = ()) -> "Corpus":
+        """These documents, long ones cut down to their start and the passages around `words`."""
+        starts, ends = self._sections(rows)
+        blocks = -((starts - ends + 1) // _BLOCK)
+        allowed = np.tile(_BLOCKS, len(rows))
+        if (blocks <= allowed).all():
+            return self.take(rows)
+        # Each section's blocks, then its closing token as a block of its own.
+        first = offsets(blocks + 1)
+        section = owners(first)
+        number = np.arange(len(section)) - first[section]
+        closing = number == blocks[section]
+        lows = np.minimum(starts[section] + number * _BLOCK, ends[section] - 1)
+        highs = np.minimum(lows + _BLOCK, ends[section] - 1) + closing
+
+        long = np.flatnonzero((blocks > allowed)[section])
+        worth = np.where(closing, 9, 2 * (number < 3))
+        if words:
+            asked = self._anchors(lows[long], highs[long], section[long], words)
+            worth[long] += 3 * asked + np.roll(asked, 1) + np.roll(asked, -1)
+        order = np.lexsort((-worth, section))
+        kept = np.sort(order[number <= allowed[section]])
+
+        places = spans(lows[kept], highs[kept])
+        gaps = self.gaps[places]
+        kept_bounds = offsets(highs[kept] - lows[kept])
+        gaps[kept_bounds[1:-1][np.diff(kept) > 1]] = ELLIPSIS_FORM
+        bounds = kept_bounds[offsets(np.minimum(blocks, allowed) + 1)]
+        return self._compact(rows, self.tokens[places], gaps, bounds)
+
+    def text(self, start: int, end: int) -> str:
+        """The tokens from `start` up to `end`, as written."""
+        pieces = np.empty(2 * (end - start), np.int64)
+        pieces[::2], pieces[1::2] = self.gaps[start:end], self.tokens[start:end]
+        return b"".join(self.surfaces.views(pieces[1:])).decode()
+
+    def words(self, section: int) -> list[str]:
+        """The words of one section, as written."""
+        tokens = self.tokens[self.bounds[section] : self.bounds[section + 1] - 1]
+        return [self.surfaces[form] for form in tokens.tolist()]
+
+    def asked(self, forms: Array, words: Sequence[str]) -> Array:
+        """Which of these forms are one of the words, in any inflection."""
+        return among(self.forms["term"][forms], term_keys(words, self.language_codes))
+
+    def holding(self, forms: Array, words: Sequence[str]) -> Array:
+        """Which of these forms hold, or are much of, a word of a script without spaces."""
+        found = np.zeros(len(self.forms), bool)
+        if unspaced := [fold(word) for word in words if is_unspaced(word)]:
+            distinct = np.unique(forms[self.forms["kind"][forms] >= Kind.UNSPACED])
+            found[distinct] = [
+                any(word in part or (len(part) > 1 and part in word) for word in unspaced)
+                for part in map(fold, self.surfaces.take(distinct).tolist())
+            ]
+        held: Array = found[forms]
+        return held
+
+    def atoms(self) -> tuple[Array, Array]:
+        """The stream that phrases are matched in, as keys, and where each section starts in it.
+
+        An atom is a word's term or, in a script without spaces, one character, so that a match
+        does not depend on where the segmenter cut. Punctuation between two characters is a `HOLE`.
+        """
+        unspaced = self.forms["kind"] >= Kind.UNSPACED
+        if not unspaced.any():
+            return self.forms["term"][self.tokens], self.bounds
+        spellings = list(map(fold, self.surfaces.take(np.flatnonzero(unspaced)).tolist()))
+        # The table has a hole before each form's atoms; a token takes it only after a pause.
+        sizes = np.full(len(self.forms), 2)
+        sizes[unspaced] = [len(spelling) + 1 for spelling in spellings]
+        first = offsets(sizes)
+        table = np.repeat(self.forms["term"], sizes)
+        characters = "".join(HOLE + spelling for spelling in spellings)
+        table[np.repeat(unspaced, sizes)] = np.fromiter(map(key, characters), np.uint64)
+        within = unspaced[self.tokens]
+        parted = within & np.roll(within, 1) & (self.forms["kind"][self.gaps] >= Kind.PAUSE)
+        starts, ends = first[self.tokens] + ~parted, first[self.tokens + 1]
+        return table[spans(starts, ends)], offsets(ends - starts)[self.bounds]
+
+    @cached_property
+    def language_codes(self) -> list[str]:
+        """The documents' languages, the commonest first."""
+        counts = np.bincount(self.languages)
+        return [CODES[n] for n in np.argsort(-counts, kind="stable").tolist() if counts[n]]
+
+    def _sections(self, rows: Array) -> tuple[Array, Array]:
+        sections = (rows[:, None] * SECTIONS + np.arange(SECTIONS)).ravel()
+        return self.bounds[sections], self.bounds[sections + 1]
+
+    def _anchors(self, lows: Array, highs: Array, sections: Array, words: Sequence[str]) -> Array:
+        """Which blocks hold one of the words: whole, or else inside a longer word."""
+        tokens, block = self.tokens[spans(lows, highs)], owners(offsets(highs - lows))
+        anchors = np.zeros(len(lows), bool)
+        anchors[block[self.asked(tokens, words)]] = True
+        lost = (np.bincount(sections, anchors) == 0)[sections]
+        if lost.any() and any(map(is_unspaced, words)):
+            anchors[block[lost[block]][self.holding(tokens[lost[block]], words)]] = True
+        return anchors
+
+    def _compact(self, rows: Array, tokens: Array, gaps: Array, bounds: Array) -> "Corpus":
+        used = np.zeros(len(self.forms), bool)
+        used[: ELLIPSIS_FORM + 1] = used[tokens] = used[gaps] = True
+        kept = np.flatnonzero(used)
+        renumbered = np.empty(len(used), np.int32)
+        renumbered[kept] = np.arange(len(kept))
+        forms, surfaces = self.forms.take(kept), self.surfaces.take(kept)
+        tokens, gaps = renumbered.take(tokens), renumbered.take(gaps)
+        return Corpus(tokens, gaps, bounds, self.languages[rows], forms, surfaces)

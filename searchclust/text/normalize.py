@@ -1,0 +1,76 @@
+"""One spelling for text that differs only in case, width, accents or Chinese script."""
+
+import html
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+HIRAGANA = "\u3041-\u309f"
+KATAKANA = "\u30a1-\u30fa\u30fc-\u30ff\uff66-\uff9f"
+HANGUL = "\uac00-\ud7a3"
+SOUTHEAST_ASIAN = "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
+# In these scripts a space does not mark each word, so a query may match inside a token.
+UNSPACED = HAN + HIRAGANA + KATAKANA + HANGUL + SOUTHEAST_ASIAN
+ACCENTS = "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670\u00ad\u200c\u200d"
+
+_HAN = re.compile(f"[{HAN}]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_ACCENTS = re.compile(f"[{ACCENTS}]")
+_PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
+_EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|mark|span|font|br|wbr)(?: [^<>]{0,200})?/?>", re.I)
+_ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{2,8};)")
+
+
+def fold(word: str) -> str:
+    """The spelling under which a word is matched."""
+    if word.isascii():
+        return word.lower()
+    word = unicodedata.normalize("NFKC", word).casefold()
+    if is_unspaced(word):
+        return simplify(word)
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text has Chinese, Japanese, Korean, Thai or the like."""
+    return not text.isascii() and _UNSPACED.search(text) is not None
+
+
+def simplify(text: str) -> str:
+    """Traditional Chinese as Simplified, one character for one, so that offsets carry over."""
+    return text.translate(_SIMPLIFIED)
+
+
+def without_markup(text: str) -> str:
+    """Text without the emphasis tags and entities that search engines leave in snippets."""
+    if "&" in text:
+        text = _ENTITY.sub(_unescape, text)
+    if "<" in text:
+        text = _EMPHASIS.sub(lambda tag: " " * tag[0].lower().startswith("<br"), text)
+    return text
+
+
+def _unescape(entity: re.Match[str]) -> str:
+    # Snippets are often escaped twice over, as in "&amp;amp;".
+    return html.unescape(f"&{entity[1]}")
+
+
+class _Simplified(dict[int, int]):
+    def __missing__(self, code: int) -> int:
+        character = chr(code)
+        simple = _converter().convert(character) if _HAN.match(character) else character
+        self[code] = ord(simple) if len(simple) == 1 else code
+        return self[code]
+
+
+@cache
+def _converter() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+_SIMPLIFIED = _Simplified()
