@@ -67,8 +67,8 @@ class Snapshot(Protocol):
 
     def search(self, query: str, limit: int, filters: Sequence[Filter]) -> Matches: ...
 
-    def fetch(self, ids: Sequence[str]) -> Matches:
-        """These documents in this order, less any unknown id."""
+    def fetch(self, ids: Sequence[str], words: Sequence[str] = ()) -> Matches:
+        """These documents in this order, less any unknown id, as if `words` had found them."""
 
     def scan(self) -> Iterator[Matches]:
         """Every document, in batches of bounded size."""

@@ -88,14 +88,22 @@ class Analyzer:
             return corpus
         documents = owners(bounds[::SECTIONS])
         languages = detect(forms, tokens, documents, len(corpus), together=together)
-        return _in_languages(corpus, distinct, documents, languages) if languages.any() else corpus
+        corpus = replace(corpus, languages=languages)
+        return _restemmed(corpus, distinct, documents) if _foreign(languages).any() else corpus
 
 
-def _in_languages(english: Corpus, pieces: list[str], documents: Array, languages: Array) -> Corpus:
+def _foreign(languages: Array) -> Array:
+    """The script alone tells Chinese words, and other words among them count as English."""
+    foreign: Array = languages > NUMBERS["zh"]
+    return foreign
+
+
+def _restemmed(english: Corpus, pieces: list[str], documents: Array) -> Corpus:
     """Describe again the words of those documents that turned out not to be English."""
     tokens, forms, surfaces = english.tokens.copy(), [english.forms], [english.surfaces]
+    languages = english.languages
     spoken = languages[documents] * (tokens != END_FORM)
-    for number in np.unique(languages[languages > 0]).tolist():
+    for number in np.unique(languages[_foreign(languages)]).tolist():
         theirs = spoken == number
         used, renumbered = np.unique(tokens[theirs], return_inverse=True)
         if len(used):
@@ -103,8 +111,8 @@ def _in_languages(english: Corpus, pieces: list[str], documents: Array, language
             records, written = describe([pieces[form] for form in used.tolist()], CODES[number])
             forms.append(records)
             surfaces.append(Strings.of(written))
-    table = {"forms": np.concatenate(forms), "surfaces": Strings.concat(surfaces)}
-    corpus = replace(english, tokens=tokens, languages=languages, **table)  # type: ignore[arg-type]
+    table, written_all = np.concatenate(forms), Strings.concat(surfaces)
+    corpus = replace(english, tokens=tokens, forms=table, surfaces=written_all)
     return corpus.take(np.arange(len(corpus)))  # drops the forms that nothing uses now
 
 

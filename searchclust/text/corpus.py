@@ -1,8 +1,9 @@
 """Analysed documents as integer arrays: what an index stores and features are made from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,9 +18,23 @@ SECTIONS = 3
 # Every table of forms starts with these two.
 END_FORM, ELLIPSIS_FORM = 0, 1
 HOLE = "、"
+HOLE_KEY = key(HOLE)
 
 _BLOCK = 20  # an excerpt is made of blocks of this many tokens
 _BLOCKS = np.array([3, 15, 3])  # and has at most this many for each section
+
+
+class Atoms(NamedTuple):
+    """`stream` holds rows of the `table` of keys; `firsts` says where each token starts in it."""
+
+    table: Array
+    stream: Array
+    firsts: Array
+
+    @property
+    def keys(self) -> Array:
+        keys: Array = self.table[self.stream]
+        return keys
 
 
 @dataclass(frozen=True)
@@ -122,15 +137,15 @@ class Corpus:
         held: Array = found[forms]
         return held
 
-    def atoms(self) -> tuple[Array, Array]:
-        """The stream that phrases are matched in, as keys, and where each section starts in it.
+    def atoms(self) -> "Atoms":
+        """The stream that phrases are matched in.
 
         An atom is a word's term or, in a script without spaces, one character, so that a match
         does not depend on where the segmenter cut. Punctuation between two characters is a `HOLE`.
         """
         unspaced = self.forms["kind"] >= Kind.UNSPACED
         if not unspaced.any():
-            return self.forms["term"][self.tokens], self.bounds
+            return Atoms(self.forms["term"], self.tokens, np.arange(len(self.tokens) + 1))
         spellings = list(map(fold, self.surfaces.take(np.flatnonzero(unspaced)).tolist()))
         # The table has a hole before each form's atoms; a token takes it only after a pause.
         sizes = np.full(len(self.forms), 2)
@@ -142,7 +157,20 @@ class Corpus:
         within = unspaced[self.tokens]
         parted = within & np.roll(within, 1) & (self.forms["kind"][self.gaps] >= Kind.PAUSE)
         starts, ends = first[self.tokens] + ~parted, first[self.tokens + 1]
-        return table[spans(starts, ends)], offsets(ends - starts)[self.bounds]
+        return Atoms(table, spans(starts, ends), offsets(ends - starts))
+
+    def unstemmed(self) -> "Corpus":
+        """The same text with spellings for terms: "Manning" is no inflection of "Man"."""
+        forms = self.forms.copy()
+        forms["term"] = forms["spelling"]
+        return replace(self, forms=forms)
+
+    def fingerprints(self) -> Array:
+        """A number for each document, equal for those with the same words in the same order."""
+        starts = self.bounds[:-1:SECTIONS]
+        spellings = self.forms["spelling"].take(self.tokens)
+        pairs = spellings * (np.roll(spellings, 1) | np.uint64(1)) + (spellings >> np.uint64(7))
+        return np.add.reduceat(pairs, starts) if len(self) else pairs
 
     @cached_property
     def language_codes(self) -> list[str]:

@@ -1,0 +1,74 @@
+"""Filters on metadata fields, and counts of their values."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from searchclust.backend import Facets, Filter
+from searchclust.document import Document, value_text
+from searchclust.errors import OptionError
+
+FACET_VALUES = 10
+LONGEST_VALUE = 120
+_MOST_FIELDS = 8
+_HITS_TO_JUDGE = 200
+
+
+def parse_filters(filters: Mapping[str, Any] | None) -> list[Filter]:
+    """Each field maps to a value, a list of alternatives, or `{"from": low, "to": high}`."""
+    if filters is not None and not isinstance(filters, Mapping):
+        raise OptionError('Filters map a field to its value, as in {"year": 2020}.')
+    return [_filter(str(field), wanted) for field, wanted in (filters or {}).items()]
+
+
+def facet_fields(documents: Iterable[Document]) -> list[str]:
+    """The fields worth counting: those with short values of which some repeat."""
+    values: dict[str, list[str]] = {}
+    for document, _ in zip(documents, range(_HITS_TO_JUDGE), strict=False):
+        for field in document.fields:
+            values.setdefault(field, []).extend(document.values(field))
+    worthy = [
+        field
+        for field, found in values.items()
+        if found
+        and sum(map(len, found)) <= LONGEST_VALUE * len(found)
+        and (field in _USUAL or len(set(found)) < len(found))
+    ]
+    return sorted(worthy, key=lambda field: (_USUAL.get(field, len(_USUAL)), field))[:_MOST_FIELDS]
+
+
+def count_values(documents: Sequence[Document], fields: Sequence[str], most: int) -> Facets:
+    """For each field, the `most` commonest values among the documents."""
+    counts = {
+        field: Counter(value for document in documents for value in set(document.values(field)))
+        for field in fields
+    }
+    return {field: commonest(found, most) for field, found in counts.items()}
+
+
+def commonest(counts: Mapping[str, int], most: int) -> list[tuple[str, int]]:
+    """Values by falling count, then by name."""
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
+
+
+_USUAL = {"year": 0, "authors": 1, "venue": 2, "keywords": 3}
+
+
+def _filter(field: str, wanted: Any) -> Filter:
+    if isinstance(wanted, Mapping):
+        if not wanted or not set(wanted) <= {"from", "to"}:
+            raise OptionError(f'The range for {field!r} takes "from", "to" or both.')
+        low, high = (_number(field, wanted.get(end)) for end in ("from", "to"))
+        return Filter(field, low=-math.inf if low is None else low, high=high)
+    values = wanted if isinstance(wanted, list | tuple | set | frozenset | range) else [wanted]
+    if not values or any(value is None for value in values):
+        raise OptionError(f"The filter on {field!r} names no value.")
+    return Filter(field, tuple(sorted(map(value_text, values))))
+
+
+def _number(field: str, given: Any) -> float | None:
+    try:
+        return None if given in (None, "") else float(given)
+    except (TypeError, ValueError):
+        raise OptionError(f"The range for {field!r} needs numbers, not {given!r}.") from None

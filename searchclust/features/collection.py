@@ -1,0 +1,95 @@
+"""What is learned from a sample of a collection, and stored with its index."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from searchclust.arrays import Array, locate, offsets, spans, unit_rows
+from searchclust.features.matrices import Matrix, count_pairs, truncated_svd, with_unit_rows
+from searchclust.features.tokens import Tokens
+from searchclust.text import Corpus
+
+_DIMENSIONS = 128
+_MOST_TERMS = 60_000
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Which sampled documents hold each term, and a semantic space (LSA) over those terms.
+
+    Terms are asked for by key, as in `Features.term_keys`. Every field is an array, so a backend
+    stores `vars(collection)` and passes it back to this class.
+    """
+
+    SAMPLE: ClassVar[int] = 20_000  # bounds the time and memory of learning
+    LEAST: ClassVar[int] = 200  # fewer documents teach less than the hits themselves
+
+    keys: Array
+    bounds: Array
+    holders: Array
+    space: Array
+    centre: Array
+    sampled: Array
+
+    @classmethod
+    def learn(cls, sample: Corpus) -> "Collection":
+        """Learn from the excerpts of at most `SAMPLE` documents."""
+        return cls.of_tokens(Tokens.of(sample), _DIMENSIONS)
+
+    @classmethod
+    def of_tokens(cls, tokens: Tokens, dimensions: int) -> "Collection":
+        size, content = int(tokens.hits[-1]) + 1, tokens.terms < tokens.content_terms
+        shape = size, tokens.content_terms
+        counts = count_pairs(tokens.hits[content], tokens.terms[content], shape)
+        frequencies = np.bincount(counts.indices, minlength=shape[1])
+        common = np.argsort(-frequencies, kind="stable")[:_MOST_TERMS]
+        kept = np.sort(common[frequencies[common] > 1])
+        counts, idf = counts[:, kept], np.log(1 + size / frequencies[kept])
+        weights = with_unit_rows(counts, (1 + np.log(counts.data)) * idf[counts.indices])
+        _, space = truncated_svd(weights, dimensions)
+        centre = unit_rows(weights @ space).mean(axis=0)
+        by_term = counts.tocsc()
+        holders = by_term.indices.astype(np.uint16)
+        space = np.ascontiguousarray(space)
+        return cls(tokens.keys[kept], by_term.indptr, holders, space, centre, np.array([size]))
+
+    @staticmethod
+    def is_stale(learned_at: int, changes: int) -> bool:
+        """Whether to learn again, given the index's size then and the documents changed since.
+
+        Waiting for a fixed share keeps the cost per document constant, however they arrive.
+        """
+        return changes > learned_at / 4
+
+    @property
+    def size(self) -> int:
+        """The number of documents that the counts below are out of."""
+        return int(self.sampled[0])
+
+    def frequencies(self, keys: Array) -> Array:
+        """How many documents hold each term; 0 for those in fewer than two."""
+        starts, ends = self._extents(keys)
+        frequencies: Array = ends - starts
+        return frequencies
+
+    def occurrences(self, keys: Array) -> Matrix:
+        """A documents × terms matrix of ones, from which co-occurrence can be counted."""
+        starts, ends = self._extents(keys)
+        holders = self.holders[spans(starts, ends)].astype(np.int32)
+        entries = np.ones(len(holders), np.float32), holders, offsets(ends - starts)
+        return csc_array(entries, (self.size, len(keys)))
+
+    def vectors(self, keys: Array) -> Array:
+        """Each term's row in the learned space; zeros for an unknown one."""
+        places, found = locate(self.keys, keys)
+        if not found.any():
+            return np.zeros((len(keys), self.space.shape[1]), np.float32)
+        vectors: Array = self.space.take(places, axis=0)
+        vectors[~found] = 0
+        return vectors
+
+    def _extents(self, keys: Array) -> tuple[Array, Array]:
+        places, found = locate(self.keys, keys)
+        return self.bounds[places], self.bounds[places + found]

@@ -1,0 +1,153 @@
+"""The read-only, lazy view of the hits that a clusterer is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from searchclust.arrays import Array, unit_rows
+from searchclust.document import Document, DocumentLike, as_document
+from searchclust.features.collection import Collection
+from searchclust.features.matrices import Matrix, count_pairs, with_unit_rows
+from searchclust.features.phrases import Phrases
+from searchclust.features.pretrained import english_vectors
+from searchclust.features.tokens import Tokens
+from searchclust.text import Analyzer, Kind
+from searchclust.text.chinese import part_of_speech
+
+_TITLE_WEIGHT = 2
+_OWN_DIMENSIONS = 24
+
+
+@dataclass(frozen=True)
+class Features:
+    """Hits are rows and content words are columns. Each property is computed on first use."""
+
+    tokens: Tokens
+    ranks: Array
+    """Each hit's place in the ranking, from 0. The rows' own order does not depend on it."""
+    _ranked: Callable[[int], Document]
+    _learned: Collection | None = None
+
+    @classmethod
+    def of(cls, documents: Sequence[DocumentLike], query: str = "") -> "Features":
+        """Features with a row for each document as given, to try out or test a clusterer."""
+        checked, analyzer = [as_document(document) for document in documents], Analyzer()
+        tokens = Tokens.of(analyzer.analyse(checked, together=True), analyzer.words(query))
+        return cls(tokens, np.arange(len(checked)), checked.__getitem__)
+
+    def subset(self, rows: Array, ignored: Array | None = None) -> "Features":
+        """The features of some hits alone, with the `ignored` terms treated as the query is."""
+        tokens = self.tokens.take(rows, ignored)
+        return Features(tokens, self.ranks[rows], self._ranked, self._learned)
+
+    @property
+    def size(self) -> int:
+        """The number of hits."""
+        return len(self.ranks)
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        """The hits themselves, with their fields."""
+        return [self._ranked(rank) for rank in self.ranks.tolist()]
+
+    @cached_property
+    def language(self) -> str:
+        """The code of the language that most content words are in."""
+        from searchclust.text.languages import CODES
+
+        languages = self.tokens.corpus.forms["language"][self._forms]
+        return CODES[np.bincount(languages, self.frequencies, 1).argmax()]
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """Each content word as it is first written. Inflections and synonyms share a column."""
+        return self.tokens.corpus.surfaces.take(self._forms).tolist()
+
+    @property
+    def term_keys(self) -> Array:
+        """The keys by which `collection` knows the terms."""
+        return self.tokens.keys[: self.tokens.content_terms]
+
+    @cached_property
+    def nouns_and_verbs(self) -> Array:
+        """Which terms are nouns or verbs, by jieba's tags. Outside Chinese, all count as such."""
+        kinds = self.tokens.corpus.forms["kind"][self._forms]
+        chinese, mask = np.flatnonzero(kinds == Kind.UNSPACED), np.ones(len(kinds), bool)
+        # Names, abbreviations, set phrases and unknown words are nearly always nouns.
+        mask[chinese] = [part_of_speech(self.terms[n])[0] in "nvjlx" for n in chinese.tolist()]
+        return mask
+
+    @cached_property
+    def counts(self) -> Matrix:
+        """Hits × terms, sparse: how often each occurs."""
+        return self._count(self._content)
+
+    @cached_property
+    def title_counts(self) -> Matrix:
+        """The same for titles alone."""
+        return self._count(self._content[self.tokens.in_title[self._content]])
+
+    @cached_property
+    def frequencies(self) -> Array:
+        """How many hits hold each term."""
+        return np.bincount(self._weighted.indices, minlength=self.tokens.content_terms)
+
+    @cached_property
+    def idf(self) -> Array:
+        """Each term's inverse frequency among the hits."""
+        idf: Array = np.log(1 + self.size / np.maximum(self.frequencies, 1)).astype(np.float32)
+        return idf
+
+    @cached_property
+    def tfidf(self) -> Matrix:
+        """Hits × terms, sparse, with unit rows: damped counts, titles weighing more, times idf."""
+        counts = self._weighted
+        return with_unit_rows(counts, (1 + np.log(counts.data)) * self.idf[counts.indices])
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases.of(self.tokens)
+
+    @cached_property
+    def collection(self) -> Collection:
+        """The indexed collection's statistics or, with no index, those of the hits."""
+        return self._learned or Collection.of_tokens(self.tokens, _OWN_DIMENSIONS)
+
+    @cached_property
+    def word_vectors(self) -> Array:
+        """Terms × dimensions: close for words of like meaning. A word that is unknown is zeros."""
+        if self.language == "en" and not self._learned:
+            return english_vectors(self.terms)
+        return self.collection.vectors(self.term_keys)
+
+    @cached_property
+    def vectors(self) -> Array:
+        """Hits × dimensions, dense, centred, with unit rows: what each hit is about."""
+        vectors = unit_rows(self.tfidf @ self.word_vectors)
+        return unit_rows(vectors - vectors.mean(axis=0))
+
+    @cached_property
+    def similarity(self) -> Array:
+        """Hits × hits, from -1 to 1, by words and meaning together. Unrelated hits are near 0."""
+        words = (self.tfidf @ self.tfidf.T).toarray()
+        similarity: Array = (words + self.vectors @ self.vectors.T) / 2
+        return similarity
+
+    @cached_property
+    def _content(self) -> Array:
+        return np.flatnonzero(self.tokens.terms < self.tokens.content_terms)
+
+    @cached_property
+    def _weighted(self) -> Matrix:
+        titles = self._content[self.tokens.in_title[self._content]]
+        return self._count(np.concatenate([self._content, *[titles] * (_TITLE_WEIGHT - 1)]))
+
+    @property
+    def _forms(self) -> Array:
+        return self.tokens.forms[: self.tokens.content_terms]
+
+    def _count(self, places: Array) -> Matrix:
+        shape = self.size, self.tokens.content_terms
+        return count_pairs(self.tokens.hits[places], self.tokens.terms[places], shape)

@@ -1,0 +1,196 @@
+"""The hits as one stream of term numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from searchclust.arrays import Array, among, offsets, owners, run_starts, spans
+from searchclust.features.lexicon import Entries
+from searchclust.text import SECTIONS, TITLE, Corpus, Kind, term_keys
+from searchclust.text.languages import CODES
+from searchclust.text.stopwords import stop_keys
+
+
+class Role(IntEnum):
+    """What a term is good for. Terms are numbered in this order."""
+
+    CONTENT = 0
+    QUERY = 1  # shared by all hits, so it may be part of a label but tells no two hits apart
+    SYMBOL = 2  # a number or a lone letter
+    STOP = 3
+    BARRIER = 4  # a section's end or a banned phrase; no phrase crosses it
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Arrays with an entry for each token, then arrays with an entry for each term."""
+
+    terms: Array
+    gaps: Array  # the `Kind` of the gap before the token
+    bounds: Array  # where each section starts
+    places: Array  # in `corpus`
+    widths: Array  # a phrase of the user's lexicon is one token here and several in `corpus`
+
+    keys: Array
+    roles: Array
+    preferred: Array
+
+    corpus: Corpus
+
+    @classmethod
+    def of(
+        cls, corpus: Corpus, query: Sequence[str] = (), entries: Entries | None = None
+    ) -> "Tokens":
+        keys, roles = _classify(corpus, query)
+        forms, gaps = corpus.tokens, corpus.forms["kind"].take(corpus.gaps)
+        places, bounds = np.arange(len(forms)), corpus.bounds
+        widths, preferred = np.ones(len(forms), np.uint8), np.zeros(len(keys), bool)
+        if entries:
+            forms, widths = _collapse(corpus, entries)
+            places = np.flatnonzero(widths)
+            forms, gaps, widths = forms[places], gaps[places], widths[places]
+            bounds = places.searchsorted(bounds)
+            asked = among(entries.terms, term_keys(query, corpus.language_codes))
+            asked = np.isin(entries.terms, entries.terms[asked])
+            theirs = np.select(
+                [entries.banned, entries.ignored, asked], [Role.BARRIER, Role.STOP, Role.QUERY]
+            )
+            keys, roles = np.append(keys, entries.terms), np.append(roles, theirs)
+            preferred = np.append(preferred, entries.preferred)
+        each = cls(forms, gaps, bounds, places, widths, keys, roles, preferred, corpus)
+        return each._renumbered()
+
+    def take(self, rows: Array, ignored: Array | None = None) -> "Tokens":
+        """The tokens of some hits. `ignored` terms are treated as part of the query."""
+        sections = (rows[:, None] * SECTIONS + np.arange(SECTIONS)).ravel()
+        starts, ends = self.bounds[sections], self.bounds[sections + 1]
+        kept, roles = spans(starts, ends), self.roles
+        if ignored is not None:
+            roles = roles.copy()
+            roles[ignored] = np.maximum(roles[ignored], Role.QUERY)
+        terms, gaps, places, widths = (
+            array.take(kept) for array in (self.terms, self.gaps, self.places, self.widths)
+        )
+        bounds, table = offsets(ends - starts), (self.keys, roles, self.preferred)
+        return Tokens(terms, gaps, bounds, places, widths, *table, self.corpus)._renumbered()
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @cached_property
+    def content_terms(self) -> int:
+        """Terms below this number have the role `CONTENT`."""
+        return int(self.roles.searchsorted(Role.QUERY))
+
+    @cached_property
+    def hits(self) -> Array:
+        """The hit of each token."""
+        return owners(self.bounds[::SECTIONS])
+
+    @cached_property
+    def in_title(self) -> Array:
+        sections = np.arange(len(self.bounds) - 1)
+        return np.repeat(sections % SECTIONS == TITLE, self.bounds[1:] - self.bounds[:-1])
+
+    @cached_property
+    def starts_sentence(self) -> Array:
+        return self._after(Kind.SENTENCE)
+
+    @cached_property
+    def starts_clause(self) -> Array:
+        """True after any punctuation but that inside "COVID-19"."""
+        return self._after(Kind.PAUSE)
+
+    @cached_property
+    def forms(self) -> Array:
+        """For each term, the row in `corpus.forms` of its first occurrence."""
+        forms: Array = self.corpus.tokens[self.places[self.firsts]]
+        return forms
+
+    @cached_property
+    def firsts(self) -> Array:
+        """For each term, its first token."""
+        firsts = np.empty(len(self.keys), np.int64)
+        firsts[self.terms[::-1]] = np.arange(len(self) - 1, -1, -1)
+        return firsts
+
+    def text(self, start: int, end: int) -> str:
+        """The tokens from `start` up to `end`, as written."""
+        return self.corpus.text(self.places[start], self.places[end - 1] + self.widths[end - 1])
+
+    def _after(self, gap: Kind) -> Array:
+        barrier = (self.roles == Role.BARRIER).take(self.terms)
+        after: Array = (self.gaps >= gap) | barrier
+        after[1:] |= barrier[:-1]
+        after[:1] = True
+        return after
+
+    def _renumbered(self) -> "Tokens":
+        """One number for each role and key in use, in that order: the same for any input order."""
+        used = np.zeros(len(self.keys), bool)
+        used[self.terms] = True
+        used = np.flatnonzero(used)
+        ranks = self.roles[used].astype(np.uint64) << np.uint64(61) | self.keys[used] >> np.uint64(
+            3
+        )
+        order = ranks.argsort()
+        starts, used = run_starts(ranks[order]), used[order]
+        numbers = np.empty(len(self.keys), np.int32)
+        numbers[used] = owners(np.append(starts, len(used)))
+        preferred = np.zeros(len(starts), bool)
+        preferred[numbers[used[self.preferred[used]]]] = True
+        each = numbers.take(self.terms), self.gaps, self.bounds, self.places, self.widths
+        first = used[starts]
+        return Tokens(*each, self.keys[first], self.roles[first], preferred, self.corpus)
+
+
+def _classify(corpus: Corpus, query: Sequence[str]) -> tuple[Array, Array]:
+    """The term key and the role of each form."""
+    forms = corpus.forms
+    keys, spellings, kinds = forms["term"].copy(), forms["spelling"].copy(), forms["kind"].copy()
+    languages, codes = forms["language"], corpus.language_codes
+    stop = kinds == Kind.PARTICLE
+    for number in np.flatnonzero(np.bincount(languages)).tolist():
+        # The main language's list holds for all: a short text may have been taken for English.
+        theirs = slice(None) if [CODES[number]] == codes[:1] else languages == number
+        stop[theirs] |= among(spellings[theirs], stop_keys(CODES[number]))
+    # In capitals, "WHO" and "IT" are names, unless the whole text shouts.
+    stop &= ~_acronyms(corpus, stop)
+    roles = np.zeros(len(forms), np.uint8)
+    roles[(kinds == Kind.NUMBER) | ((kinds == Kind.WORD) & (forms["size"] == 1))] = Role.SYMBOL
+    if query:
+        roles[among(keys, term_keys(query, codes))] = Role.QUERY
+    roles[stop] = Role.STOP
+    roles[kinds <= Kind.END] = Role.BARRIER
+    return keys, roles
+
+
+def _acronyms(corpus: Corpus, stop: Array) -> Array:
+    """Stop words that are often in capitals, and seldom otherwise."""
+    forms = corpus.forms
+    capitals = np.flatnonzero(stop & (forms["capitals"] == 2))
+    acronyms = np.zeros(len(forms), bool)
+    if len(capitals):
+        counts = np.bincount(corpus.tokens, minlength=len(forms))
+        for form in capitals[counts[capitals] >= 3].tolist():
+            everywhere = counts[forms["spelling"] == forms["spelling"][form]].sum()
+            acronyms[form] = 2 * counts[form] > everywhere
+    return acronyms
+
+
+def _collapse(corpus: Corpus, entries: Entries) -> tuple[Array, Array]:
+    """Give each occurrence of an entry a form of its own, and zero width to the rest of it."""
+    forms, widths = corpus.tokens.copy(), np.ones(len(corpus.tokens), np.int32)
+    taken = np.zeros(len(forms), bool)
+    for starts, ends, found in entries.find(corpus):
+        before = offsets(taken)
+        free = before[ends] == before[starts]
+        free[1:] &= starts[1:] >= ends[:-1]
+        starts, ends = starts[free], ends[free]
+        taken[spans(starts, ends)] = True
+        widths[spans(starts, ends)] = 0
+        forms[starts], widths[starts] = len(corpus.forms) + found[free], ends - starts
+    return forms, widths

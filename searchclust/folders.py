@@ -1,0 +1,142 @@
+"""From a clusterer's groups to folders: what the core does once, for every algorithm."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from searchclust.arrays import Array
+from searchclust.features import Features
+from searchclust.labels import Label, label_groups
+from searchclust.membership import affinity, telling_words, with_newcomers
+from searchclust.method import Method
+from searchclust.plugin import Group
+from searchclust.result import Folder, Hit
+from searchclust.settings import Grouping
+
+LEAST_HITS = 4  # fewer are quicker to read than to group
+_LEAST_TO_DIVIDE = 20
+_LEVELS = 2
+
+
+@dataclass(frozen=True)
+class Filing:
+    """Files the hits of one search.
+
+    Features have one row for each distinct text; `copies` maps its rank to all hits with it.
+    """
+
+    method: Method
+    grouping: Grouping
+    copies: dict[int, list[Hit]]
+    accept: Callable[[str], bool]
+
+    def folders(
+        self,
+        features: Features,
+        groups: Sequence[Group] = (),
+        above: tuple[str, ...] = (),
+        prefix: str = "",
+    ) -> list[Folder]:
+        """The folders for these hits, below those labelled `above`; `groups` if they are known."""
+        sample = features
+        if not groups:
+            method = self.method.for_sub_folders() if above else self.method
+            if features.size > method.clusterer.max_hits:  # rows are in an order that is as random
+                sample = features.subset(np.arange(method.clusterer.max_hits))
+            if sample.size >= LEAST_HITS and sample.tokens.content_terms:
+                groups = method.run(sample)
+        weights = np.array([len(self.copies[rank]) for rank in features.ranks.tolist()])
+        groups, membership, crowded_out = self._worth_showing(groups, weights, sample.size, above)
+        if not groups:
+            return []
+
+        taken = {label.casefold() for label in above}
+        labels = label_groups(
+            sample,
+            membership[:, : sample.size],
+            [group.label for group in groups],
+            lambda text: text.casefold() not in taken and self.accept(text),
+        )
+        named = [(group, label) for group, label in zip(groups, labels, strict=True) if label]
+        membership = membership[np.array([label is not None for label in labels])]
+
+        force = self.grouping.place_all and not above
+        waiting = force | crowded_out | (np.arange(features.size) >= sample.size)
+        newcomers = np.flatnonzero(waiting & ~membership.any(axis=0))
+        membership = with_newcomers(features, membership, newcomers, force=force)
+
+        fits = cache(partial(affinity, features, membership))
+        folders = []
+        for number, n in enumerate(np.argsort(-(membership @ weights), kind="stable").tolist(), 1):
+            rows, fit = np.flatnonzero(membership[n]), lambda n=n: fits()[n]
+            folders.append(self._folder(f"{prefix}{number}", features, rows, *named[n], fit, above))
+        return folders
+
+    def _worth_showing(
+        self, groups: Sequence[Group], weights: Array, sampled: int, above: tuple[str, ...]
+    ) -> tuple[list[Group], Array, Array]:
+        """The distinct groups of two hits or more, largest first, and the rows of any too many."""
+        membership = np.zeros((len(groups), len(weights)), bool)
+        for row, group in zip(membership, groups, strict=True):
+            row[group.members] = True
+        # Many copies of a text that is like no other are a topic by themselves.
+        repeated = np.flatnonzero((weights[:sampled] > 2) & ~membership[:, :sampled].any(axis=0))
+        groups = [*groups, *(Group([row]) for row in repeated.tolist())]
+        membership = np.vstack([membership, repeated[:, None] == np.arange(len(weights))])
+
+        sizes, distinct = membership @ weights, dict[bytes, int]()
+        for n in np.argsort(-sizes, kind="stable").tolist():
+            repeats_parent = above and membership[n, :sampled].all()
+            if sizes[n] > 1 and not repeats_parent:
+                distinct.setdefault(membership[n].tobytes(), n)
+        order = list(distinct.values())
+        kept = order[: self.grouping.max_folders]
+        return [groups[n] for n in kept], membership[kept], membership[order[len(kept) :]].any(0)
+
+    def _folder(
+        self,
+        id_: str,
+        features: Features,
+        rows: Array,
+        group: Group,
+        label: Label,
+        fit: Callable[[], Array],
+        above: tuple[str, ...],
+    ) -> Folder:
+        ranks = enumerate(features.ranks[rows].tolist())
+        ranked = sorted((hit.rank, n, hit) for n, rank in ranks for hit in self.copies[rank])
+        _, places, hits = zip(*ranked, strict=True)
+
+        def strengths() -> list[float]:
+            by_row = np.zeros(features.size)
+            if group.strengths is None or len(rows) > len(group.members):
+                by_row[:] = fit() / max(fit()[rows].max(), 1e-6)
+            if group.strengths is not None:
+                by_row[group.members] = group.strengths
+            return list(by_row[rows[list(places)]].clip(0.01, 1).round(3).tolist())
+
+        def words() -> list[list[str]]:
+            by_row = telling_words(features, rows)
+            return [by_row[place] for place in places]
+
+        def children() -> list[Folder]:
+            divide = len(rows) >= _LEAST_TO_DIVIDE and len(above) + 1 < _LEVELS
+            if not self.grouping.sub_folders or not (group.children or divide):
+                return []
+            inner = features.subset(
+                rows, np.flatnonzero(np.isin(features.tokens.keys, label.terms))
+            )
+            known = _renumbered(group.children, rows)
+            folders = self.folders(inner, known, (*above, label.text), f"{id_}.")
+            return folders if known or len(folders) > 1 else []
+
+        return Folder(id_, label.text, list(hits), strengths, words, children)
+
+
+def _renumbered(groups: Sequence[Group], rows: Array) -> list[Group]:
+    return [
+        Group(rows.searchsorted(g.members), g.strengths, g.label, _renumbered(g.children, rows))
+        for g in groups
+    ]

@@ -1,0 +1,150 @@
+"""The path from matches, or from raw documents, to a result."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from searchclust.arrays import run_starts
+from searchclust.backend import Matches
+from searchclust.document import Document, DocumentLike, as_document
+from searchclust.errors import InputError, LimitError, OptionError
+from searchclust.features import Collection, Features, Tokens
+from searchclust.features.lexicon import entries_of
+from searchclust.folders import Filing
+from searchclust.limits import MAX_HITS
+from searchclust.method import Method
+from searchclust.options import parse_options
+from searchclust.plugin import Clusterer, Refiner
+from searchclust.registry import Registry
+from searchclust.result import Ranking, Result
+from searchclust.settings import Grouping, Lexicon, Settings
+from searchclust.text import Analyzer, Corpus
+
+_BATCH = 2_000_000  # characters analysed at once
+_OPERATORS = {"AND", "OR", "NOT"}
+
+
+def cluster(
+    documents: Iterable[DocumentLike],
+    query: str | None = "",
+    *,
+    algorithm: str | Clusterer | None = None,
+    refine: str | Refiner | None = None,
+    options: Mapping[str, Any] | None = None,
+    language: str | None = None,
+    user_words: Sequence[str] = (),
+    plugins: Registry | None = None,
+    reject_label: Callable[[str], bool] | None = None,
+    **grouping: Any,
+) -> Result:
+    """Group documents that need no index, such as another engine's hits for `query`.
+
+    The other keywords are those of `Grouping`: `max_folders`, `banned_labels` and so on.
+    A document without an id gets its position, from "0".
+    """
+    method, checked = Method.choose(algorithm, refine, options, plugins), parse_grouping(grouping)
+    given = {"language": language, "user_words": user_words}
+    settings = parse_options(Settings, given, "cluster")
+    analyzer = Analyzer(settings.language, settings.user_words)
+    listed = _with_ids(documents)
+    words = [word for word in analyzer.words(query or "") if word not in _OPERATORS]
+    corpus = partial(analyse_excerpts, analyzer, listed, words)
+    matches = Matches(
+        [d.id for d in listed], [0.0] * len(listed), len(listed), listed, words, corpus
+    )
+    return group(query or "", matches, method, checked, analyzer, reject_label=reject_label)
+
+
+def group(
+    query: str,
+    matches: Matches,
+    method: Method,
+    grouping: Grouping,
+    analyzer: Analyzer,
+    collection: Collection | None = None,
+    reject_label: Callable[[str], bool] | None = None,
+) -> Result:
+    """File matches into labelled folders."""
+    ranking = Ranking(matches)
+    hits, folders = ranking.hits(), []
+    if hits:
+        corpus = _named_fields(matches, analyzer, grouping) if grouping.fields else ranking.corpus
+        lexicon = Lexicon(*(getattr(grouping, name) for name in Lexicon.__struct_fields__))
+        entries = entries_of(lexicon, analyzer, corpus.language_codes[0])
+        # One row for each distinct text, in an order that ranks and ids have no part in.
+        fingerprints = corpus.fingerprints()
+        order = fingerprints.argsort(kind="stable")
+        starts = run_starts(fingerprints[order])
+        ranks, bounds, ordered = order[starts], [*starts.tolist(), len(hits)], order.tolist()
+        copies = {
+            ordered[start]: [hits[rank] for rank in ordered[start:end]]
+            for start, end in zip(bounds, bounds[1:], strict=False)
+        }
+        tokens = Tokens.of(corpus, matches.words, entries).take(ranks)
+        features = Features(tokens, ranks, matches.documents.__getitem__, collection)
+        banned = {label.casefold() for label in grouping.banned_labels}
+
+        def accept(label: str) -> bool:
+            return label.casefold() not in banned and not (reject_label and reject_label(label))
+
+        folders = Filing(method, grouping, copies, accept).folders(features)
+    return Result(query, method.clusterer.name, matches.total, hits, folders, ranking)
+
+
+def parse_grouping(given: Mapping[str, Any], saved: Lexicon | None = None) -> Grouping:
+    """Check a query's choices, and add the words that are saved with the index."""
+    grouping = parse_options(Grouping, given, "the search")
+    if grouping.max_folders is not None and grouping.max_folders < 1:
+        raise OptionError(f"max_folders must be at least 1, not {grouping.max_folders}.")
+    names = Lexicon.__struct_fields__ if saved else ()
+    joined = {name: getattr(saved, name) + getattr(grouping, name) for name in names}
+    return msgspec.structs.replace(grouping, **joined)
+
+
+def analyse_excerpts(
+    analyzer: Analyzer,
+    documents: Sequence[Document],
+    words: Sequence[str],
+    fields: Sequence[str] = (),
+) -> Corpus:
+    """What an index would give for these documents, analysed in batches to bound memory."""
+    parts, start, characters = [], 0, 0
+    for end, document in enumerate(documents, 1):
+        characters += len(document.text)
+        if characters > _BATCH or end == len(documents):
+            part = analyzer.analyse(documents[start:end], fields, together=True)
+            parts.append(part.excerpts(np.arange(len(part)), words))
+            start, characters = end, 0
+    return Corpus.concat(parts or [analyzer.analyse([])])
+
+
+def _named_fields(matches: Matches, analyzer: Analyzer, grouping: Grouping) -> Corpus:
+    documents = list(matches.documents)
+    if not any(document.values(field) for document in documents for field in grouping.fields):
+        raise OptionError(f"No hit has a value for the field {' or '.join(grouping.fields)}.")
+    return analyse_excerpts(analyzer, documents, matches.words, grouping.fields)
+
+
+def _with_ids(documents: Iterable[DocumentLike]) -> list[Document]:
+    if isinstance(documents, str | bytes | Mapping) or not isinstance(documents, Iterable):
+        raise InputError(f"Expected a list of documents, not {type(documents).__name__}.")
+    given = list(islice(documents, MAX_HITS + 1))
+    if len(given) > MAX_HITS:
+        raise LimitError(f"At most {MAX_HITS:,} documents can be grouped at once.")
+    listed = [as_document(document) for document in given]
+    taken, tries = set[str](), Counter[str]()
+    own = {document.id for document in listed}
+    for position, document in enumerate(listed):
+        id_ = base = document.id or str(position)
+        while id_ in taken or (id_ != document.id and id_ in own):
+            tries[base] += 1
+            id_ = f"{base}#{tries[base] + 1}"
+        taken.add(id_)
+        if id_ != document.id:
+            listed[position] = msgspec.structs.replace(document, id=id_)
+    return listed

@@ -1,0 +1,205 @@
+"""What a search returns. Whatever a caller may never look at is worked out when first read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from searchclust import snippets
+from searchclust.backend import Facets, Matches
+from searchclust.document import Document
+from searchclust.errors import NotFoundError
+from searchclust.facets import FACET_VALUES, count_values, facet_fields
+from searchclust.text import Corpus
+
+
+class Ranking:
+    """The hits of one search, and what is computed for all of them at once."""
+
+    def __init__(self, matches: Matches) -> None:
+        self.matches = matches
+
+    def hits(self) -> list[Hit]:
+        pairs = zip(self.matches.ids, self.matches.scores, strict=True)
+        return [Hit(id_, score, rank, self) for rank, (id_, score) in enumerate(pairs)]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.matches.corpus()
+
+    @cached_property
+    def snippets(self) -> list[snippets.Marked]:
+        return snippets.snippets(self.corpus, self.matches.words)
+
+    @cached_property
+    def titles(self) -> list[snippets.Marked]:
+        return snippets.titles(self.corpus, self.matches.words)
+
+    @cached_property
+    def facet_fields(self) -> list[str]:
+        return facet_fields(self.matches.documents)
+
+
+@dataclass(slots=True, eq=False)
+class Hit:
+    """A document that matched. `rank` counts from 0."""
+
+    id: str
+    score: float
+    rank: int
+    _ranking: Ranking = field(repr=False)
+
+    @property
+    def document(self) -> Document:
+        return self._ranking.matches.documents[self.rank]
+
+    @property
+    def title(self) -> str:
+        return self.document.title
+
+    @property
+    def url(self) -> str | None:
+        return self.document.url
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return self.document.fields
+
+    @property
+    def snippet(self) -> str:
+        """Plain text from around the query's words."""
+        return self._ranking.snippets[self.rank].text
+
+    @property
+    def marks(self) -> list[tuple[int, int]]:
+        """Where those words start and end in `snippet`, in characters."""
+        return self._ranking.snippets[self.rank].marks
+
+    @property
+    def title_marks(self) -> list[tuple[int, int]]:
+        """The same for `title`."""
+        text, marks = self._ranking.titles[self.rank]
+        return [(start, end) for start, end in marks if text[:end] == self.title[:end]]
+
+    def to_dict(self) -> dict[str, Any]:
+        document, (snippet, marks) = self.document, self._ranking.snippets[self.rank]
+        return {
+            "id": self.id,
+            "title": document.title,
+            "snippet": snippet,
+            "marks": [list(mark) for mark in marks],
+            "url": document.url,
+            "score": self.score,
+            "fields": document.fields,
+        }
+
+
+@dataclass(eq=False)
+class Folder:
+    """A topic. Its hits are in rank order, and include those of its sub-folders."""
+
+    id: str
+    label: str
+    hits: list[Hit] = field(repr=False)
+    _strengths: Callable[[], list[float]] = field(repr=False)
+    _words: Callable[[], list[list[str]]] = field(repr=False)
+    _folders: Callable[[], list[Folder]] = field(repr=False, default=list)
+
+    @cached_property
+    def strengths(self) -> list[float]:
+        """For each hit, how strongly it belongs here, from 0 to 1."""
+        return self._strengths()
+
+    @cached_property
+    def words(self) -> list[list[str]]:
+        """For each hit, those of its words that most tie it to this folder."""
+        return self._words()
+
+    @cached_property
+    def folders(self) -> list[Folder]:
+        return self._folders()
+
+    @cached_property
+    def facets(self) -> Facets:
+        """The commonest values of each field among this folder's hits, with their counts."""
+        fields = self.hits[0]._ranking.facet_fields if self.hits else []
+        return count_values([hit.document for hit in self.hits], fields, FACET_VALUES)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "label": self.label,
+            "hits": [hit.id for hit in self.hits],
+            "strengths": self.strengths,
+            "words": self.words,
+            "facets": _facets_dict(self.facets),
+            "folders": [folder.to_dict() for folder in self.folders],
+        }
+
+
+@dataclass(eq=False)
+class Result:
+    """`hits` are the best of `total` matches. Each is in some of the `folders`, or in `other`."""
+
+    query: str
+    algorithm: str | None
+    total: int
+    hits: list[Hit] = field(repr=False)
+    folders: list[Folder]
+    _ranking: Ranking = field(repr=False)
+
+    @cached_property
+    def other(self) -> list[Hit]:
+        placed = {hit.id for folder in self.folders for hit in folder.hits}
+        return [hit for hit in self.hits if hit.id not in placed]
+
+    @cached_property
+    def facets(self) -> Facets:
+        """The commonest values of each field among all the matches, with their counts."""
+        matches, fields = self._ranking.matches, self._ranking.facet_fields
+        if matches.facets:
+            return matches.facets(fields, FACET_VALUES)
+        return count_values(matches.documents, fields, FACET_VALUES)
+
+    @cached_property
+    def suggestion(self) -> str | None:
+        """The query with its misspelt words mended, if it seems to have any."""
+        suggest = self._ranking.matches.suggestion
+        return suggest() if suggest else None
+
+    def folder(self, name: str) -> Folder:
+        """The folder with this id, such as "2.1", or this label."""
+        for folder in walk(self.folders):
+            if name == folder.id or name.casefold() == folder.label.casefold():
+                return folder
+        raise NotFoundError(f"This result has no folder {name!r}.")
+
+    def to_dict(self, hits: slice = slice(None)) -> dict[str, Any]:
+        """Plain data for JSON. `hits` chooses those that are described; folders list all ids."""
+        return {
+            "query": self.query,
+            "algorithm": self.algorithm,
+            "total": self.total,
+            "grouped": len(self.hits),
+            "suggestion": self.suggestion,
+            "hits": [hit.to_dict() for hit in self.hits[hits]],
+            "folders": [folder.to_dict() for folder in self.folders],
+            "other": [hit.id for hit in self.other],
+            "facets": _facets_dict(self.facets),
+        }
+
+
+def walk(folders: Sequence[Folder]) -> Iterator[Folder]:
+    """Each folder, then its sub-folders."""
+    for folder in folders:
+        yield folder
+        yield from walk(folder.folders)
+
+
+def _facets_dict(facets: Facets) -> dict[str, list[dict[str, Any]]]:
+    return {
+        name: [{"value": value, "count": count} for value, count in counts]
+        for name, counts in facets.items()
+    }
