@@ -1,0 +1,119 @@
+"""Inverted lists, made from token streams by one sort."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from searchclust.arrays import Array, locate, owners, run_starts, spans, tally
+from searchclust.text import Corpus, Kind, Strings, fold
+
+Found = tuple[Array, Array]  # sections in order, and how often each holds what was sought
+
+
+@dataclass(frozen=True)
+class Postings:
+    """For each key, the sections that hold it and how often."""
+
+    keys: Array
+    bounds: Array
+    sections: Array
+    counts: Array
+
+    @classmethod
+    def of(cls, corpus: Corpus, column: str) -> "Postings":
+        """Invert the corpus by one column of its forms."""
+        keys, rows = np.unique(corpus.forms[column], return_inverse=True)
+        cells, counts = tally(rows[corpus.tokens] << 32 | owners(corpus.bounds))
+        bounds = cells.searchsorted(np.arange(len(keys) + 1) << 32)
+        return cls(keys, bounds, cells.astype(np.int32), _narrow(counts))
+
+    def find(self, key: int) -> Found:
+        start, end = _extent(self.keys, self.bounds, key)
+        return self.sections[start:end], self.counts[start:end]
+
+    def union(self, rows: Array) -> Found:
+        """The lists of several keys, given by position, as if they were one word's."""
+        places = spans(self.bounds[rows], self.bounds[rows + 1])
+        return summed(self.sections[places], self.counts[places])
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """Postings by folded spelling, with the spellings themselves to match patterns against."""
+
+    postings: Postings
+    words: Strings
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Spellings":
+        _, forms = np.unique(corpus.forms["spelling"], return_index=True)
+        written = corpus.surfaces.take(forms).tolist()
+        is_word = (corpus.forms["kind"][forms] > Kind.END).tolist()
+        words = [
+            fold(word).encode() * wanted for word, wanted in zip(written, is_word, strict=True)
+        ]
+        return cls(Postings.of(corpus, "spelling"), Strings.of(words))
+
+
+@dataclass(frozen=True)
+class Positions:
+    """For each atom's key, its places in the stream of all atoms."""
+
+    keys: Array
+    bounds: Array
+    places: Array
+    section_starts: Array
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Positions":
+        table, stream, firsts = corpus.atoms()
+        keys, rows = np.unique(table, return_inverse=True)
+        cells = rows[stream] << 32
+        cells |= np.arange(len(stream))
+        cells.sort()
+        bounds = cells.searchsorted(np.arange(len(keys) + 1) << 32)
+        return cls(keys, bounds, cells.astype(np.int32), firsts[corpus.bounds].astype(np.int32))
+
+    def find(self, atoms: Array, slop: int = 1) -> Found:
+        """Where the atoms stand in order, each at most `slop` places after the one before."""
+        lists = [
+            self.places[slice(*_extent(self.keys, self.bounds, key))] for key in atoms.tolist()
+        ]
+        places = self._adjacent(lists) if slop == 1 else self._near(lists, slop)
+        return tally(self._sections(places))
+
+    def _adjacent(self, lists: list[Array]) -> Array:
+        rarest, *others = sorted(range(len(lists)), key=lambda step: len(lists[step]))
+        starts: Array = lists[rarest] - rarest
+        for step in others:
+            starts = starts[locate(lists[step], starts + step)[1]]
+        return starts
+
+    def _near(self, lists: list[Array], slop: int) -> Array:
+        ends = lists[0]
+        for places in lists[1:]:
+            if len(ends):
+                before = ends[np.maximum(ends.searchsorted(places) - 1, 0)]
+                close = (before < places) & (places - before <= slop)
+                ends = places[close][self._sections(places[close]) == self._sections(before[close])]
+        return ends
+
+    def _sections(self, places: Array) -> Array:
+        return self.section_starts.searchsorted(places, "right") - 1
+
+
+def summed(items: Array, values: Array) -> Found:
+    """The distinct items in order, and the sum of each one's values."""
+    order = items.argsort(kind="stable")
+    starts = run_starts(items[order])
+    sums = np.add.reduceat(values[order], starts, dtype=np.float64) if len(items) else values
+    return items[order[starts]], sums
+
+
+def _extent(keys: Array, bounds: Array, key: int) -> tuple[int, int]:
+    row = keys.searchsorted(np.uint64(key))
+    return (bounds[row], bounds[row + 1]) if row < len(keys) and keys[row] == key else (0, 0)
+
+
+def _narrow(counts: Array) -> Array:
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))

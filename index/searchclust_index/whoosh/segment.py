@@ -1,0 +1,133 @@
+"""A batch of documents with everything derived from them, in one file that never changes."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from searchclust.arrays import Array, locate
+from searchclust.document import Document
+from searchclust.text import Analyzer, Corpus, Strings, key
+from searchclust_index.whoosh.arrayfile import ArrayFile, write_arrays
+from searchclust_index.whoosh.postings import Positions, Postings, Spellings
+from searchclust_index.whoosh.values import Values
+
+_BATCH = 1_000_000  # characters analysed at once
+decode_document = msgspec.json.Decoder(Document).decode
+
+
+def write_segment(
+    path: Path, records: Sequence[bytes], analyzer: Analyzer, corpus: Corpus | None = None
+) -> None:
+    """Store encoded documents. A merge passes their `corpus`, and so analyses no text again."""
+    documents = list(map(decode_document, records))
+    corpus = corpus or Corpus.concat([analyzer.analyse(batch) for batch in _batches(documents)])
+    values = Values.of(documents)
+    as_titles = [Document(title=values.texts[n]) for n in range(len(values.texts))]
+    plain = Analyzer("en", analyzer.user_words)
+    value_corpus = Corpus.concat([plain.analyse(b) for b in _batches(as_titles)]).unstemmed()
+    id_keys = np.array([key(document.id) for document in documents], np.uint64)
+    sources = [key(document.source) if document.source else 0 for document in documents]
+    write_arrays(
+        path,
+        {
+            "records": Strings.of(records),
+            "ids": Strings.of([document.id.encode() for document in documents]),
+            "id_keys": id_keys,
+            "id_order": id_keys.argsort().astype(np.int32),
+            "source_keys": np.array(sources, np.uint64),
+            "lengths": (np.diff(corpus.bounds) - 1).astype(np.int32),
+            "languages": corpus.languages,
+            "corpus": corpus,
+            "text.terms": Postings.of(corpus, "term"),
+            "text.spellings": Spellings.of(corpus),
+            "text.positions": Positions.of(corpus),
+            "values": values,
+            "value_text.spellings": Spellings.of(value_corpus),
+            "value_text.positions": Positions.of(value_corpus),
+        },
+    )
+
+
+class Searchable:
+    """The inverted lists over the documents' sections, or over the values of their fields."""
+
+    def __init__(self, file: ArrayFile, name: str) -> None:
+        self._file, self._name = file, name
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return self._file.load(f"{self._name}.spellings", Spellings)
+
+    @cached_property
+    def positions(self) -> Positions:
+        return self._file.load(f"{self._name}.positions", Positions)
+
+
+class Segment:
+    """Each part is mapped, and its checksum verified, when it is first used."""
+
+    def __init__(self, path: Path) -> None:
+        self.file = ArrayFile(path)
+        self.text = Searchable(self.file, "text")
+        self.value_text = Searchable(self.file, "value_text")
+
+    @cached_property
+    def records(self) -> Strings:
+        return self.file.load("records", Strings)
+
+    @cached_property
+    def ids(self) -> Strings:
+        return self.file.load("ids", Strings)
+
+    @cached_property
+    def id_keys(self) -> Array:
+        return self.file.array("id_keys")
+
+    @cached_property
+    def source_keys(self) -> Array:
+        return self.file.array("source_keys")
+
+    @cached_property
+    def lengths(self) -> Array:
+        """The exact number of words in each section."""
+        return self.file.array("lengths")
+
+    @cached_property
+    def languages(self) -> Array:
+        return self.file.array("languages")
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.file.load("corpus", Corpus)
+
+    @cached_property
+    def terms(self) -> Postings:
+        return self.file.load("text.terms", Postings)
+
+    @cached_property
+    def values(self) -> Values:
+        return self.file.load("values", Values)
+
+    def rows_of(self, id_keys: Array) -> tuple[Array, Array]:
+        """The row of each id, and whether this segment has it at all, deleted or not."""
+        order, ordered = self._by_id
+        places, found = locate(ordered, id_keys)
+        return order[places], found
+
+    @cached_property
+    def _by_id(self) -> tuple[Array, Array]:
+        order = self.file.array("id_order")
+        return order, self.id_keys[order]
+
+
+def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
+    start, characters = 0, 0
+    for end, document in enumerate(documents):
+        if characters > _BATCH:
+            yield documents[start:end]
+            start, characters = end, 0
+        characters += len(document.title) + len(document.text)
+    yield documents[start:]

@@ -1,0 +1,94 @@
+"""An index in a folder: opening it, following its commits, and taking turns to write."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from searchclust.errors import NotFoundError, StorageError
+from searchclust.settings import Settings
+from searchclust.text import Analyzer
+from searchclust_index.whoosh.folder import IndexFolder, Manifest, new_name, sync_folder
+from searchclust_index.whoosh.snapshot import FolderSnapshot
+from searchclust_index.whoosh.writer import FolderWriter
+
+
+class FolderStore:
+    def __init__(self, location: str, create: bool) -> None:
+        self._folder = IndexFolder(Path(location).expanduser().absolute())
+        self._latest: tuple[object, FolderSnapshot] | None = None
+        self._opening, self._closed = threading.Lock(), False
+        with self._reported("open"):
+            if create and not self._exists():
+                self._create()
+            if not self._exists():
+                raise NotFoundError(f"There is no index in {self._folder.path}.")
+        self.snapshot()
+
+    def snapshot(self) -> FolderSnapshot:
+        if self._closed:
+            raise StorageError(f"The index in {self._folder.path} has been closed.")
+        with self._reported("read"), self._opening:
+            while True:
+                generation = self._folder.generation()
+                if generation is None:
+                    raise self._folder.damaged("its table of contents is missing")
+                try:
+                    return self._at(generation)
+                except FileNotFoundError as error:
+                    if generation == self._folder.generation():  # else a commit came between
+                        raise self._folder.damaged(
+                            f"{Path(error.filename).name} is missing"
+                        ) from None
+
+    @contextmanager
+    def writer(self) -> Iterator[FolderWriter]:
+        with self._reported("write to"), self._folder.locked():
+            writer = FolderWriter(self.snapshot())
+            try:
+                yield writer
+                writer.commit()
+            finally:
+                with suppress(OSError):
+                    self._folder.tidy()
+
+    def close(self) -> None:
+        self._closed, self._latest = True, None
+
+    def _at(self, generation: int) -> FolderSnapshot:
+        status = self._folder.toc(generation).stat()
+        identity = generation, status.st_ino, status.st_mtime_ns  # the folder may be a new one
+        if not self._latest or self._latest[0] != identity:
+            known = {p.name: p.segment for _, p in self._latest[1].parts} if self._latest else {}
+            self._latest = identity, FolderSnapshot(self._folder, generation, known)
+        return self._latest[1]
+
+    def _exists(self) -> bool:
+        if not self._folder.path.is_dir():
+            return False
+        if self._folder.has_segments() and self._folder.generation() is None:
+            raise self._folder.damaged("its table of contents is missing")
+        return self._folder.generation() is not None
+
+    def _create(self) -> None:
+        folder = self._folder
+        folder.path.mkdir(parents=True, exist_ok=True)
+        if (strangers := folder.strangers()) and not self._exists():
+            raise StorageError(
+                f"{folder.path} holds other files, such as {strangers[0]}. "
+                "Name a new or empty folder for the index."
+            )
+        with folder.locked():
+            if not self._exists():
+                folder.commit(0, Manifest(new_name(), Settings(), Analyzer().fingerprint), [])
+                sync_folder(folder.path.parent)
+
+    @contextmanager
+    def _reported(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            cause = error.strerror or error
+            raise StorageError(
+                f"Cannot {action} the index in {self._folder.path}: {cause}."
+            ) from error

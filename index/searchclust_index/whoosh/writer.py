@@ -1,0 +1,141 @@
+"""Adds and deletes documents, merges segments, and relearns the collection when it is due."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+import numpy as np
+
+from searchclust.document import Document
+from searchclust.features import Collection
+from searchclust.settings import Settings
+from searchclust.text import Analyzer, Corpus, key
+from searchclust_index.records import encode_document
+from searchclust_index.whoosh.arrayfile import write_arrays
+from searchclust_index.whoosh.codec import INDEX_NAME, ArraySegment
+from searchclust_index.whoosh.folder import new_name
+from searchclust_index.whoosh.parts import Part, Parts
+from searchclust_index.whoosh.segment import Segment, write_segment
+from searchclust_index.whoosh.snapshot import FolderSnapshot
+
+# A segment is built in memory, so these bound the memory of indexing and of merging.
+SEGMENT_BYTES = 40_000_000
+SEGMENT_DOCUMENTS = 200_000
+_LEAST_TO_MERGE = 4
+_LEAST_LIVE_SHARE = 0.7
+
+
+class FolderWriter:
+    """Writes only new files. Nothing refers to them until `commit`."""
+
+    def __init__(self, before: FolderSnapshot) -> None:
+        self.before = before
+        self._folder, self._analyzer = before.folder, before.analyzer
+        self._manifest = msgspec.structs.replace(before.manifest, notes=dict(before.manifest.notes))
+        self._parts = list(before.parts.parts)
+        self._waiting: dict[str, bytes] = {}
+        self._waiting_bytes = 0
+
+    def add(self, documents: Iterable[Document]) -> None:
+        for document in documents:
+            self._waiting[document.id] = record = encode_document(document)
+            self._waiting_bytes += len(record)
+            if self._waiting_bytes > SEGMENT_BYTES or len(self._waiting) >= SEGMENT_DOCUMENTS:
+                self._flush()
+
+    def delete(self, ids: Iterable[str]) -> None:
+        ids = list(ids)
+        for id_ in ids:
+            self._waiting.pop(id_, None)
+        self._manifest.changes += self._drop(ids)
+
+    def set_note(self, name: str, content: bytes) -> None:
+        if (
+            name not in self._manifest.notes
+            or content != self.before.note(name)
+            or self._noted(name)
+        ):
+            self._manifest.notes[name] = file = new_name()
+            write_arrays(self._folder.file("note", file), {"content": np.frombuffer(content, "u1")})
+
+    def configure(self, settings: Settings, *, rebuild: bool) -> None:
+        self._manifest.settings = settings
+        if rebuild:
+            self._analyzer, self._parts = Analyzer(settings.language, settings.user_words), []
+            self._manifest.analyzer, self._manifest.learned = self._analyzer.fingerprint, None
+            for batch in self.before.scan():
+                self.add(batch.documents[place] for place in range(len(batch.ids)))
+
+    def commit(self) -> None:
+        self._flush()
+        if self._manifest == self.before.manifest:
+            return
+        while crowded := _to_merge(self._parts):
+            self._merge(crowded)
+        self._learn()
+        self._manifest.version = new_name()
+        entries = [
+            ArraySegment(part.name, len(part.live), np.flatnonzero(~part.live).tolist())
+            for part in self._parts
+        ]
+        self._folder.commit(self.before.generation + 1, self._manifest, entries)
+
+    def _noted(self, name: str) -> bool:
+        return self._manifest.notes[name] != self.before.manifest.notes.get(name)
+
+    def _drop(self, ids: Sequence[str]) -> int:
+        """Delete these ids from the segments, and say how many were there."""
+        id_keys, size = np.fromiter(map(key, ids), np.uint64), Parts(self._parts).size
+        self._parts = [left for part in self._parts if (left := part.without(id_keys)).size]
+        return size - Parts(self._parts).size
+
+    def _flush(self) -> None:
+        waiting, self._waiting, self._waiting_bytes = self._waiting, {}, 0
+        if waiting:
+            self._drop(list(waiting))
+            self._write(list(waiting.values()))
+            self._manifest.changes += len(waiting)
+
+    def _write(self, records: Sequence[bytes], corpus: Corpus | None = None) -> None:
+        name = new_name()
+        path = self._folder.file(INDEX_NAME, name)
+        write_segment(path, records, self._analyzer, corpus)
+        self._parts.append(Part(name, Segment(path), np.ones(len(records), bool)))
+
+    def _merge(self, parts: Sequence[Part]) -> None:
+        shares = [(part.segment, np.flatnonzero(part.live)) for part in parts]
+        records = [bytes(view) for segment, rows in shares for view in segment.records.views(rows)]
+        corpus = Corpus.concat([segment.corpus.take(rows) for segment, rows in shares])
+        merged = {part.name for part in parts}
+        self._parts = [part for part in self._parts if part.name not in merged]
+        self._write(records, corpus)
+
+    def _learn(self) -> None:
+        manifest, parts = self._manifest, Parts(self._parts)
+        if parts.size < Collection.LEAST:
+            manifest.learned = None
+        elif not manifest.learned or Collection.is_stale(manifest.learned_at, manifest.changes):
+            # The ids' hashes choose the sample, so it is the same however the documents arrived.
+            live = np.flatnonzero(parts.live)
+            sample = live[parts.id_keys[live].argsort()[: Collection.SAMPLE]]
+            collection = Collection.learn(parts.excerpts(sample))
+            manifest.learned, manifest.learned_at, manifest.changes = new_name(), parts.size, 0
+            write_arrays(self._folder.file("learned", manifest.learned), {"collection": collection})
+
+
+def _to_merge(parts: Sequence[Part]) -> list[Part]:
+    """The smallest segments, once there are several and none outweighs the rest together.
+
+    Each merge at least doubles the segment that a document is in, so few ever rewrite it.
+    """
+    ordered, total, documents, count = sorted(parts, key=_bytes), 0.0, 0, 0
+    for number, part in enumerate(ordered, 1):
+        if total + _bytes(part) > SEGMENT_BYTES or documents + part.size > SEGMENT_DOCUMENTS:
+            break
+        if number >= _LEAST_TO_MERGE and _bytes(part) <= total:
+            count = number
+        total, documents = total + _bytes(part), documents + part.size
+    return ordered[:count] or [p for p in parts if p.size < _LEAST_LIVE_SHARE * len(p.live)][:1]
+
+
+def _bytes(part: Part) -> float:
+    return part.segment.file.length("records.data") * part.size / len(part.live)
