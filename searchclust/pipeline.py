@@ -7,7 +7,6 @@ from itertools import islice
 from typing import Any
 
 import msgspec
-import numpy as np
 
 from searchclust.arrays import run_starts
 from searchclust.backend import Matches
@@ -25,7 +24,6 @@ from searchclust.result import Ranking, Result
 from searchclust.settings import Grouping, Lexicon, Settings
 from searchclust.text import Analyzer, Corpus
 
-_BATCH = 2_000_000  # characters analysed at once
 _OPERATORS = {"AND", "OR", "NOT"}
 
 
@@ -53,7 +51,7 @@ def cluster(
     analyzer = Analyzer(settings.language, settings.user_words)
     listed = _with_ids(documents)
     words = [word for word in analyzer.words(query or "") if word not in _OPERATORS]
-    corpus = partial(analyse_excerpts, analyzer, listed, words)
+    corpus = partial(analyzer.excerpts, listed, words)
     matches = Matches(
         [d.id for d in listed], [0.0] * len(listed), len(listed), listed, words, corpus
     )
@@ -106,28 +104,11 @@ def parse_grouping(given: Mapping[str, Any], saved: Lexicon | None = None) -> Gr
     return msgspec.structs.replace(grouping, **joined)
 
 
-def analyse_excerpts(
-    analyzer: Analyzer,
-    documents: Sequence[Document],
-    words: Sequence[str],
-    fields: Sequence[str] = (),
-) -> Corpus:
-    """What an index would give for these documents, analysed in batches to bound memory."""
-    parts, start, characters = [], 0, 0
-    for end, document in enumerate(documents, 1):
-        characters += len(document.text)
-        if characters > _BATCH or end == len(documents):
-            part = analyzer.analyse(documents[start:end], fields, together=True)
-            parts.append(part.excerpts(np.arange(len(part)), words))
-            start, characters = end, 0
-    return Corpus.concat(parts or [analyzer.analyse([])])
-
-
 def _named_fields(matches: Matches, analyzer: Analyzer, grouping: Grouping) -> Corpus:
     documents = list(matches.documents)
     if not any(document.values(field) for document in documents for field in grouping.fields):
         raise OptionError(f"No hit has a value for the field {' or '.join(grouping.fields)}.")
-    return analyse_excerpts(analyzer, documents, matches.words, grouping.fields)
+    return analyzer.excerpts(documents, matches.words, grouping.fields)
 
 
 def _with_ids(documents: Iterable[DocumentLike]) -> list[Document]:

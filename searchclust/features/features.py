@@ -34,7 +34,8 @@ class Features:
     def of(cls, documents: Sequence[DocumentLike], query: str = "") -> "Features":
         """Features with a row for each document as given, to try out or test a clusterer."""
         checked, analyzer = [as_document(document) for document in documents], Analyzer()
-        tokens = Tokens.of(analyzer.analyse(checked, together=True), analyzer.words(query))
+        words = analyzer.words(query)
+        tokens = Tokens.of(analyzer.excerpts(checked, words), words)
         return cls(tokens, np.arange(len(checked)), checked.__getitem__)
 
     def subset(self, rows: Array, ignored: Array | None = None) -> "Features":

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
@@ -23,6 +23,7 @@ from searchclust.text.strings import Strings
 # A word keeps the tail of "C++" or "C#".
 _TOKEN = re.compile(rf"({LETTER}+(?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z]))?|{END})")
 _RESERVED = re.compile(f"[{END}{SEAM}{UNDERSCORE}]")
+_BATCH = 1_000_000  # characters
 _PROBE = "Generously running naïve C++ tests; Häuser, книгами, ＢＥＲＴ_2"
 
 
@@ -37,15 +38,20 @@ class Analyzer:
         if self.language is not None:
             object.__setattr__(self, "language", language_code(self.language))
 
-    def analyse(
-        self, documents: Iterable[Document], fields: Sequence[str] = (), *, together: bool = False
-    ) -> Corpus:
-        """Analyse title, text and keywords, or the named `fields`.
+    def analyse(self, documents: Iterable[Document]) -> Corpus:
+        """Whole documents, each judged by itself, as an index stores them."""
+        batches = _batches(documents, ())
+        return Corpus.concat([self._analyse(batch, self.language, False) for batch in batches])
 
-        With `together`, a document too short to show its language takes that of the others.
+    def excerpts(
+        self, documents: Iterable[Document], words: Sequence[str] = (), fields: Sequence[str] = ()
+    ) -> Corpus:
+        """The excerpts of hits around `words`, from the named `fields` if there are any.
+
+        A hit too short to show its language takes that of the others.
         """
-        sections = [section for document in documents for section in _sections(document, fields)]
-        return self._analyse(sections, self.language, together)
+        wholes = (self._analyse(b, self.language, True) for b in _batches(documents, fields))
+        return Corpus.concat([whole.excerpts(np.arange(len(whole)), words) for whole in wholes])
 
     def phrases(self, texts: Iterable[str], language: str | None = None) -> Corpus:
         """Short texts, such as queries or names, each as the title of a document.
@@ -114,6 +120,18 @@ def _restemmed(english: Corpus, pieces: list[str], documents: Array) -> Corpus:
     table, written_all = np.concatenate(forms), Strings.concat(surfaces)
     corpus = replace(english, tokens=tokens, forms=table, surfaces=written_all)
     return corpus.take(np.arange(len(corpus)))  # drops the forms that nothing uses now
+
+
+def _batches(documents: Iterable[Document], fields: Sequence[str]) -> Iterator[list[str]]:
+    """The documents' sections, a few at a time: tokens take much memory while they are strings."""
+    batch, characters = list[str](), 0
+    for document in documents:
+        if characters > _BATCH:
+            yield batch
+            batch, characters = [], 0
+        batch += (sections := _sections(document, fields))
+        characters += sum(map(len, sections))
+    yield batch
 
 
 def _sections(document: Document, fields: Sequence[str]) -> tuple[str, str, str]:
