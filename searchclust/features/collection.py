@@ -6,13 +6,15 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csc_array
 
-from searchclust.arrays import Array, locate, offsets, spans, unit_rows
+from searchclust.arrays import Array, locate, offsets, run_starts, spans, unit_rows
 from searchclust.features.matrices import Matrix, count_pairs, truncated_svd, with_unit_rows
 from searchclust.features.tokens import Tokens
 from searchclust.text import Corpus
 
 _DIMENSIONS = 128
 _MOST_TERMS = 60_000
+_MOST_WORDS = 1_000_000  # of running text
+_BREAK = 0xFFFF  # stands between sentences
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Collection:
     space: Array
     centre: Array
     sampled: Array
+    text: Array
 
     @classmethod
     def learn(cls, sample: Corpus) -> "Collection":
@@ -53,7 +56,8 @@ class Collection:
         by_term = counts.tocsc()
         holders = by_term.indices.astype(np.uint16)
         space = np.ascontiguousarray(space)
-        return cls(tokens.keys[kept], by_term.indptr, holders, space, centre, np.array([size]))
+        sampled, text = np.array([size]), _running_text(tokens, kept)
+        return cls(tokens.keys[kept], by_term.indptr, holders, space, centre, sampled, text)
 
     @staticmethod
     def is_stale(learned_at: int, changes: int) -> bool:
@@ -90,6 +94,19 @@ class Collection:
         vectors[~found] = 0
         return vectors
 
+    def sentences(self) -> list[Array]:
+        """Running text to train word vectors on: each sentence's terms, as places in `keys`."""
+        pieces = np.split(self.text, np.flatnonzero(self.text == _BREAK))
+        return [piece[1:] for piece in pieces if len(piece) > 1]
+
     def _extents(self, keys: Array) -> tuple[Array, Array]:
         places, found = locate(self.keys, keys)
         return self.bounds[places], self.bounds[places + found]
+
+
+def _running_text(tokens: Tokens, kept: Array) -> Array:
+    numbers = np.full(len(tokens.keys), _BREAK, np.uint16)
+    numbers[kept] = np.arange(len(kept))
+    words = numbers.take(tokens.terms)
+    places = np.flatnonzero(words != _BREAK)[:_MOST_WORDS]
+    return np.insert(words[places], run_starts(tokens.starts_sentence.cumsum()[places]), _BREAK)
