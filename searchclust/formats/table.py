@@ -1,0 +1,55 @@
+"""A result as CSV that is safe to open in a spreadsheet."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from searchclust.document import Document
+
+if TYPE_CHECKING:
+    from searchclust.result import Folder, Hit, Result
+
+_COLUMNS = ("folder", "label", "strength", "rank", "id", "title", "url", "score", "snippet")
+_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for the local code page
+_LONGEST_CELL = 32_000  # Excel spills a cell of over 32,767 characters into new rows
+_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?$)[=+\-@＝＋－＠]")
+
+
+def to_csv(result: Result) -> str:
+    """A row for each hit in each folder, and in Other. A hit's fields follow as columns."""
+    fields = list(dict.fromkeys(name for hit in result.hits for name in hit.fields))
+    ranks = {hit.id: rank for rank, hit in enumerate(result.hits, 1)}
+    filed = [*_filed(result.folders, ()), *(("other", "Other", "", hit) for hit in result.other)]
+    output = io.StringIO()
+    writer = csv.writer(output)
+    names = [f"fields.{name}" if name in _COLUMNS else name for name in fields]
+    writer.writerow(map(_cell, [*_COLUMNS, *names]))
+    for *place, hit in filed:
+        score = "" if hit.score is None else f"{hit.score:.4f}"
+        own = [ranks[hit.id], hit.id, hit.title, hit.url or "", score, hit.snippet]
+        values = [Document(fields={"it": hit.fields.get(name)}).values("it") for name in fields]
+        writer.writerow(map(_cell, [*place, *own, *map("; ".join, values)]))
+    return _BYTE_ORDER_MARK + output.getvalue()
+
+
+def _filed(
+    folders: Sequence[Folder], above: tuple[str, ...]
+) -> Iterator[tuple[str, str, str, Hit]]:
+    """Each hit under the deepest folders that hold it."""
+    for folder in folders:
+        path = (*above, folder.label)
+        deeper = {hit.id for child in folder.folders for hit in child.hits}
+        for hit, strength in zip(folder.hits, folder.strengths, strict=True):
+            if hit.id not in deeper:
+                yield folder.id, " > ".join(path), f"{strength:.3f}", hit
+        yield from _filed(folder.folders, path)
+
+
+def _cell(value: object) -> str:
+    text = _CONTROLS.sub(" ", str(value)).strip()[:_LONGEST_CELL]
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -1,0 +1,18 @@
+"""Turns files into documents, and holds what a reader plugin builds on."""
+
+from searchclust.reading.files import read_documents
+from searchclust.reading.reader import Paper, Reader, Record, Withdrawn, starts_like
+from searchclust.reading.report import Problem, Report
+from searchclust.reading.source import Source
+
+__all__ = [
+    "Paper",
+    "Problem",
+    "Reader",
+    "Record",
+    "Report",
+    "Source",
+    "Withdrawn",
+    "read_documents",
+    "starts_like",
+]

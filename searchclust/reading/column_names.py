@@ -1,0 +1,74 @@
+"""The usual names of columns, in English and Chinese, the likeliest first."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+ABSTRACT = "abstract abstractnote abstracttext 摘要 中文摘要 内容摘要 文摘"
+DATES = """
+    publicationdate datepublished pubdate pubtime issued published publishedat coverdate date
+    发表时间 發表時間 发表日期 出版时间 出版日期 发布时间 发布日期 日期
+"""
+NAMES = {
+    "id": """
+        id docid documentid uid uuid eid utuniquewosid pmid lensid publicationid paperid
+        articleid recordid identifier key 编号 編號 文档编号 文献编号 标识符
+    """,
+    "title": """
+        title articletitle documenttitle itemtitle papertitle primarytitle headline heading
+        标题 標題 题名 題名 篇名 题目 題目 论文题目 论文标题 论文名称 文章标题 文献标题 文献题名
+        中文标题 中文题名 正题名 书名 書名 subject name displayname 名称 名稱
+    """,
+    "text": f"""
+        text fulltext body content contents 正文 全文 内容 內容 文本 {ABSTRACT}
+        summary description snippet excerpt 简介 簡介 内容简介 描述 概要
+    """,
+    "url": """
+        url link uri href weburl itemurl articleurl doilink pdflink externalurl sourcelinkout
+        dimensionsurl 链接 鏈接 連結 网址 網址 原文链接 全文链接
+    """,
+    "authors": """
+        authorfullnames authors author authornames creators creator byline
+        作者 著者 责任者 責任者 作者姓名
+    """,
+    "year": f"""
+        year publicationyear pubyear yearpublished publishedyear yearofpublication
+        年 年份 年度 出版年 出版年份 发表年份 發表年份 发表年 学位年度 {DATES}
+    """,
+    "venue": """
+        venue sourcetitle journal journaltitle journalname journalbook publicationtitle
+        containertitle booktitle publication conference conferencename
+        刊名 期刊 期刊名 期刊名称 期刊名稱 文献来源 来源期刊 来源出版物 出处 出處 会议名称
+        source 来源 來源
+    """,
+    "keywords": """
+        keywords keyword authorkeywords indexkeywords keywordsplus meshterms ieeeterms manualtags
+        关键词 關鍵詞 关键字 關鍵字 中文关键词 主题词 主題詞
+    """,
+    "doi": "doi itemdoi",
+}
+ROLES = {role: names.split() for role, names in NAMES.items()}
+ABSTRACTS = frozenset(ABSTRACT.split())
+LOOSE = frozenset([*DATES.split(), "source", "来源", "來源"])
+"""These may say more than their role does, or something else, so they stay fields as well."""
+
+_KNOWN = {name: (role, rank) for role, names in ROLES.items() for rank, name in enumerate(names)}
+
+
+def squeeze(name: str) -> str:
+    """A name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+@lru_cache(maxsize=4096)
+def usual_name(column: str) -> str | None:
+    """The name in `ROLES` that a column has, also with a prefix ("dc:title") or as "Title-题名"."""
+    name = squeeze(re.sub(r"(?i)^(dc|dcterms|prism)[.:_]", "", column))
+    both = re.fullmatch(r"([a-z]+)([\u3400-\u9fff]+)|([\u3400-\u9fff]+)([a-z]+)", name)
+    halves = sorted(filter(None, both.groups()), reverse=True) if both else []
+    return next((known for known in (name, *halves) if known in _KNOWN), None)
+
+
+def role_of(column: str) -> tuple[str, int] | None:
+    """A column's role, and its rank among the names for that role."""
+    return _KNOWN.get(usual_name(column) or "")

@@ -1,0 +1,113 @@
+"""Documents from JSON values."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+
+from searchclust.document import OWN_KEYS, Document, as_document
+from searchclust.errors import InputError, LimitError
+from searchclust.reading.layout import Layout, describe, require_columns
+from searchclust.reading.limits import MAX_NESTING
+from searchclust.reading.source import Source
+
+_SAMPLE_RECORDS = 100
+_MOST_LAYOUTS = 1000
+_TOO_DEEP = f"nested over the limit of {MAX_NESTING} levels"
+_decode = msgspec.json.Decoder().decode
+
+
+def parse_json(text: str) -> Any:
+    try:
+        try:
+            value = _decode(text)
+        except msgspec.DecodeError:
+            value = _parse_leniently(text)
+    except RecursionError:
+        raise LimitError(_TOO_DEEP) from None
+    if text.count("[") + text.count("{") > MAX_NESTING:
+        _require_shallow(value)
+    return value
+
+
+def object_documents(
+    source: Source, values: Iterable[tuple[int, Any]], unit: str
+) -> Iterator[Document]:
+    """A document for each numbered object or string. `unit` is what the numbers count."""
+    records = ((number, _flat(value)) for number, value in values)
+    top = list(islice(records, _SAMPLE_RECORDS))
+    samples = [dict(record) for _, record in top if record]
+    columns = list(dict.fromkeys(chain.from_iterable(samples)))
+    if samples:
+        require_columns(source.columns, columns)
+    layouts: dict[tuple[str, ...], Layout] = {}
+    # The records may differ in their keys, but a guess at the text must hold for all of them.
+    overall = Layout(columns, source.columns, samples)
+    guessed = [{key: row.get(key) for key in overall.roles.get("text", ())} for row in samples]
+    for number, record in chain(top, records):
+        if record is None:
+            source.skip(f"{unit} {number}", "neither an object nor a string")
+            continue
+        keys = tuple(record)
+        if not (layout := layouts.get(keys)):
+            layout = Layout(keys, source.columns, guessed)
+            if len(layouts) < _MOST_LAYOUTS:
+                layouts[keys] = layout
+        try:
+            # What `Document.to_dict` wrote comes back exactly as it was.
+            exported = keys[:4] == OWN_KEYS and not source.columns
+            yield as_document(record) if exported else _document(record, layout)
+        except (InputError, LimitError) as error:
+            source.skip(f"{unit} {number}", str(error))
+    if chosen := describe(layouts.values(), {}):
+        source.note(chosen)
+
+
+def _document(record: dict[str, Any], layout: Layout) -> Document:
+    if "title" not in layout.roles and "text" not in layout.roles:
+        raise InputError(f"no title or text among its keys ({', '.join(islice(record, 20))})")
+    return layout.document(record)
+
+
+def _flat(value: Any) -> dict[str, Any] | None:
+    """A record's keys on one level, also from a search engine's hit."""
+    if not isinstance(value, dict):
+        return {"text": value} if isinstance(value, str) else None
+    if "_source" in value or "fields" in value:
+        if tuple(value)[:4] == OWN_KEYS:
+            return value
+        parts = [value.get(key) for key in ("highlight", "fields", "_source")]
+        inner = {k: v for part in parts if isinstance(part, dict) for k, v in part.items()}
+        if inner and "_id" in value:
+            return inner | {"id": value["_id"]}
+        if inner:
+            return inner | {k: v for k, v in value.items() if k not in ("fields", "_source")}
+    return value
+
+
+def _parse_leniently(text: str) -> Any:
+    """Accept what Python and JavaScript write: NaN, and halves of surrogate pairs."""
+    try:
+        value = json.loads(text.lstrip("\ufeff"), strict=False, parse_constant=lambda _: None)
+        return _decode(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if text.count("\n") > 1 else ""
+        cause = error.msg.removesuffix(" at")
+        raise InputError(f"not valid JSON ({cause} at {line}column {error.colno})") from None
+    except ValueError:
+        raise InputError("a number is out of range") from None
+
+
+def _require_shallow(value: Any) -> None:
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        level = [
+            item
+            for inner in level
+            if isinstance(inner, dict | list)
+            for item in (inner.values() if isinstance(inner, dict) else inner)
+        ]
+    if level:
+        raise LimitError(_TOO_DEEP)

@@ -1,0 +1,63 @@
+"""What a reader is, and how one is chosen for a file."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from searchclust.document import Document
+from searchclust.reading.source import STANDARD_INPUT, Source
+
+VAGUE_SUFFIXES = ("", ".txt", ".xml")
+"""Many formats share these, so the content decides."""
+
+
+class Paper(Document, frozen=True):
+    """A bibliographic record. It is merged with other records of the same paper."""
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """Word that the `Paper` with this id was deleted, unless its `datestamp` field is later."""
+
+    id: str
+    datestamp: str
+
+
+Record = Document | Withdrawn
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A file format: `read(source)` yields its records, or raises if the file is unreadable.
+
+    `suffixes` are in lower case, with the dot. `recognise` sees the start of a file as text.
+    It finds the format under a vague or wrong suffix, and on standard input.
+    """
+
+    name: str
+    read: Callable[[Source], Iterable[Record]]
+    suffixes: tuple[str, ...] = ()
+    summary: str = ""
+    recognise: Callable[[str], object] | None = None
+
+
+def starts_like(pattern: str) -> Callable[[str], object]:
+    """A `recognise` that matches a regular expression after any leading white space."""
+    return lambda head: re.match(pattern, head.lstrip())
+
+
+def choose_reader(source: Source, readers: Mapping[str, Reader]) -> Reader | None:
+    """The reader for a file, by its suffix and its content."""
+    owners = [reader for reader in readers.values() if source.suffix in reader.suffixes]
+    vague = source.suffix in VAGUE_SUFFIXES
+    trusting = [reader for reader in owners if reader.recognise is None]
+    for reader in owners if trusting and not vague else [*owners, *readers.values()]:
+        if reader.recognise and reader.recognise(source.head):
+            return reader
+    if source.suffix == ".xml":
+        return None
+    if owners:
+        return (trusting or owners)[0]
+    if source.is_binary:
+        return None
+    return readers.get("lines" if source.label == STANDARD_INPUT else "text")

@@ -1,0 +1,183 @@
+"""One file, as a reader sees it."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+from zipfile import ZipFile
+
+from searchclust.document import Document
+from searchclust.errors import InputError, LimitError
+from searchclust.reading import limits
+from searchclust.reading.report import Problem, Report
+
+STANDARD_INPUT = "standard input"
+# With every legacy code page on offer, short texts are often guessed wrong.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
+_BLOCK = 1 << 16
+_ASCII_RUN = re.compile(rb"(?<=[\t\n\r -~]{3})[\t\n\r -~]+(?=[\t\n\r -~]{3})")
+_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass
+class Source:
+    """Gives a file's content, decoded and unpacked within the limits, and takes its problems.
+
+    `name` is its path below the folder being read, and `label` is what messages call it.
+    `columns` maps a role to the column that the user chose for it.
+    """
+
+    path: Path
+    name: str
+    label: str
+    columns: Mapping[str, str] = field(default_factory=dict)
+    report: Report = field(default_factory=Report)
+    skipped: int = 0
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the file."""
+        with self.open_text() as stream:
+            return stream.read(8192)
+
+    @property
+    def is_binary(self) -> bool:
+        return "\0" in self.head
+
+    @cached_property
+    def encoding(self) -> str:
+        import chardet
+
+        with self.open() as stream:
+            blocks = iter(partial(stream.read, _BLOCK), b"")
+            telling = next((block for block in blocks if not block.isascii() or 0 in block), b"")
+        # ASCII is the same in each encoding, and much of it drowns the bytes that differ.
+        sample = _ASCII_RUN.sub(b" ", telling)[:2048]
+        return chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The bytes, unpacked if the file is gzipped."""
+        with self.path.open("rb") as stream:
+            if stream.peek(2).startswith(b"\x1f\x8b"):
+                yield io.BufferedReader(_Unpacked(stream, self._most_expanded()), _BLOCK)
+            else:
+                yield stream
+
+    @contextmanager
+    def open_text(self) -> Iterator[IO[str]]:
+        with self.open() as stream, io.TextIOWrapper(stream, self.encoding, "replace") as text:
+            yield text
+
+    def lines(self) -> Iterator[str]:
+        """The lines, read as they are needed. Any kind of line end becomes "\\n"."""
+        self._require_text()
+        with self.open_text() as stream:
+            while line := stream.readline(limits.MAX_LINE_CHARACTERS):
+                if len(line) == limits.MAX_LINE_CHARACTERS:
+                    raise LimitError(f"a line is over the limit of {len(line):,} characters")
+                yield line
+
+    def text(self) -> str:
+        """The whole text."""
+        self._require_text()
+        with self.open() as stream:
+            size = stream.seek(0, io.SEEK_END)
+        _require_size(size, limits.MAX_WHOLE_BYTES)
+        with self.open_text() as text:
+            return text.read()
+
+    @contextmanager
+    def archive(self) -> Iterator[ZipFile]:
+        """The file as a zip archive. Read its members with `read_member`."""
+        with self.open() as stream:
+            if stream.read(4) == _OFFICE_CONTAINER:
+                raise InputError("it is encrypted, or in an Office format from before 2007")
+            with ZipFile(stream) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+                _require_size(size, min(self._most_expanded(), limits.MAX_ARCHIVE_BYTES))
+                yield archive
+
+    def document(self, title: str, text: str, **fields: Any) -> Document:
+        """The file as one document. Its name is the id, and stands in for a missing title."""
+        title = " ".join(title.split()) or _without_gz(self.name).stem
+        kept = {name: value for name, value in fields.items() if value}
+        return Document(self.name, title, text.strip(), kept.pop("url", None), kept)
+
+    def skip(self, place: str, cause: str) -> None:
+        """Report a record that is left out, at a place such as "line 7"."""
+        self.skipped += 1
+        if self.skipped <= limits.MAX_LISTED_RECORDS:
+            self.report.problems.append(Problem(self.label, cause, place))
+
+    def note(self, line: str) -> None:
+        """Tell the user about a choice that was made for this file."""
+        self.report.note(f"{self.label}: {line}")
+
+    def _most_expanded(self) -> int:
+        size = self.path.stat().st_size
+        return max(limits.ALWAYS_EXPANDABLE_BYTES, limits.MAX_EXPANSION * size)
+
+    def _require_text(self) -> None:
+        if self.is_binary:
+            raise InputError("it holds binary data, not text")
+
+
+def suffix_of(name: str) -> str:
+    """In lower case, and looking past ".gz"."""
+    return _without_gz(name).suffix.lower()
+
+
+def read_member(archive: ZipFile, name: str) -> bytes:
+    try:
+        member = archive.getinfo(name)
+    except KeyError:
+        raise InputError(f"its part {name} is missing") from None
+    _require_size(member.file_size, limits.MAX_WHOLE_BYTES)
+    with archive.open(member) as stream:
+        return stream.read(member.file_size)  # the stated size may be a lie
+
+
+def _without_gz(name: str) -> PurePosixPath:
+    path = PurePosixPath(name)
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _require_size(size: int, most: int) -> None:
+    if size > most:
+        raise LimitError(f"its content is over the limit of {most // 1_000_000:,} MB")
+
+
+class _Unpacked(io.RawIOBase):
+    """A gzip stream that stops at a limit, since its true size is not known beforehand."""
+
+    def __init__(self, packed: IO[bytes], most: int) -> None:
+        self._stream = gzip.GzipFile(fileobj=packed)
+        self._most = most
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._stream.readinto1(buffer)
+        _require_size(self._stream.tell(), self._most)
+        return count
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        while whence == io.SEEK_END and self.read(_BLOCK):
+            pass
+        return self._stream.seek(offset, whence)

@@ -1,0 +1,160 @@
+"""Documents from the rows of a table, wherever its header is and whatever separates its cells."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, pairwise
+
+from searchclust.document import Document
+from searchclust.errors import InputError
+from searchclust.reading.column_names import role_of, squeeze
+from searchclust.reading.layout import Layout, describe, find_columns, require_columns
+from searchclust.reading.limits import MAX_LINE_CHARACTERS
+from searchclust.reading.source import Source
+
+Row = tuple[int, list[str]]
+"""A row's number and its cells."""
+SEPARATORS = ",;\t|，"
+_SAMPLE_ROWS = 50
+_LONGEST_NAME = 60
+
+
+def table_documents(
+    source: Source, rows: Iterable[Row], *, sheet: str = "", names: Mapping[str, str] | None = None
+) -> Iterator[Document]:
+    """A document for each row below the header. `names` replaces some names in the header."""
+    filled = ((number, cells) for number, row in rows if any(cells := [c.strip() for c in row]))
+    top = list(islice(filled, _SAMPLE_ROWS))
+    if not top:
+        return
+    at = _find_header([cells for _, cells in top], source.columns)
+    header = top[at][1] if at is not None else [""] * max(len(cells) for _, cells in top)
+    top = top if at is None else top[at + 1 :]
+    columns = _field_names([(names or {}).get(name, name) for name in header])
+    require_columns(source.columns, columns)
+    samples = [dict(zip(columns, cells, strict=False)) for _, cells in top]
+    layout = Layout(columns, source.columns, samples)
+    where = f"sheet {sheet}, " if sheet else ""
+    if not layout.roles.keys() & {"title", "text"}:
+        raise InputError(f"{where}no column holds text; it has {', '.join(columns)}")
+    source.note(where + describe([layout], dict(zip(columns, header, strict=True))))
+    for number, cells in chain(top, filled):
+        if cells == header:  # exports that were joined end to end
+            continue
+        if any(cells[len(header) :]):
+            source.skip(f"{where}row {number}", f"{len(cells)} cells under {len(header)} columns")
+            continue
+        document = layout.document({n: c for n, c in zip(columns, cells, strict=False) if c})
+        if document.title or document.text:
+            yield document
+        else:
+            source.skip(f"{where}row {number}", "no title or text")
+
+
+def delimited_rows(source: Source) -> Iterator[Row]:
+    """The rows of a CSV file, numbered by line. A stray quote harms only its own line."""
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
+    lines = source.lines()
+    again = deque(islice(lines, 4 * _SAMPLE_ROWS))
+    separator, width = _find_separator(list(again), source.columns)
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(lines, ""):
+            taken.append(line)
+            yield line
+
+    number = 1
+    while True:
+        try:
+            for cells in _parse(feed(), separator, strict=True):
+                if (
+                    len(taken) > 1
+                    and len(cells) != width
+                    and _has_cells(taken[1], separator, width)
+                ):
+                    raise csv.Error("a quote ran on into the next row")
+                yield number, cells
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            # Some programs never quote, so a quotation mark may be part of the text.
+            plain = taken[0].split(separator)
+            lenient = next(_parse(taken[:1], separator))
+            if len(plain) == width or len(lenient) == width:
+                yield number, plain if len(plain) == width else lenient
+            else:
+                source.skip(f"row {number}", "a quotation mark is not closed")
+            again.extendleft(reversed(taken[1:]))
+            number += 1
+            taken.clear()
+
+
+def has_header(head: str) -> bool:
+    """Whether text starts with a row that names a title or text column, and another role."""
+    lines = [line for line in head.split("\n") if line.strip()][:5]
+    for separator in SEPARATORS:
+        rows = list(_parse(lines, separator))
+        for row, below in pairwise(rows):
+            roles = {found[0] for cell in row if (found := role_of(cell[:_LONGEST_NAME]))}
+            if len(roles) > 1 and roles & {"title", "text"} and len(below) >= len(row):
+                return True
+    return False
+
+
+def _parse(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _has_cells(line: str, separator: str, width: int) -> bool:
+    return len(next(_parse([line], separator), [])) == width
+
+
+def _find_separator(lines: list[str], chosen: Mapping[str, str]) -> tuple[str, int]:
+    """The separator that gives the best header and the most even rows, and the header's width."""
+
+    def judge(separator: str) -> tuple[int, bool, float, int]:
+        rows = [row for row in _parse(lines, separator) if any(map(str.strip, row))]
+        if not rows:
+            return 0, False, 0, 0
+        header = rows[_find_header(rows[:_SAMPLE_ROWS], chosen) or 0]
+        even = sum(len(row) == len(header) for row in rows) / len(rows)
+        return _known_names(header, chosen), len(header) > 1 and even > 0.5, even, len(header)
+
+    verdicts = {separator: judge(separator) for separator in SEPARATORS}
+    best = max(SEPARATORS, key=verdicts.__getitem__)
+    return best, verdicts[best][-1]
+
+
+def _find_header(rows: Sequence[list[str]], chosen: Mapping[str, str]) -> int | None:
+    """The row that names the columns, below any title rows. None if the data starts at once."""
+    sizes = [sum(map(bool, row)) for row in rows]
+    counts = Counter(sizes)
+    usual = max(counts, key=lambda size: (counts[size] * size, size))
+    first_full = next(at for at, size in enumerate(sizes) if size >= usual)
+    known = [_known_names(row, chosen) for row in rows]
+    # One known word further down is more likely a value than a name.
+    likely = [at for at, count in enumerate(known) if count > (at > first_full)]
+    if likely:
+        return max(likely, key=lambda at: (known[at], sizes[at] > 1))
+    is_data = any(len(cell) > _LONGEST_NAME or cell.count(" ") > 4 for cell in rows[first_full])
+    return None if is_data or rows[first_full][0].isdigit() else first_full
+
+
+def _known_names(row: list[str], chosen: Mapping[str, str]) -> int:
+    names = [cell for cell in row if 0 < len(cell) <= _LONGEST_NAME]
+    roles = {found[0] for name in names if (found := role_of(name))}
+    return len(roles) + sum(bool(find_columns(name, names)) for name in chosen.values())
+
+
+def _field_names(header: list[str]) -> list[str]:
+    """Distinct names that a query can use: "Cited by" becomes cited_by."""
+    names: list[str] = []
+    seen: Counter[str] = Counter()
+    for number, written in enumerate(header, 1):
+        name = "_".join(re.findall(r"[^\W_]+", written.casefold())) or f"column_{number}"
+        seen[squeeze(name)] += 1
+        names.append(name if seen[squeeze(name)] == 1 else f"{name}_{seen[squeeze(name)]}")
+    return names

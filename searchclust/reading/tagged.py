@@ -1,0 +1,75 @@
+"""Formats that give each value a line of its own, after a tag."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from searchclust.document import Document
+from searchclust.reading.catalogue import papers
+from searchclust.reading.source import Source
+
+Tags = dict[str, list[str]]
+_HAN_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
+
+
+@dataclass(frozen=True)
+class TaggedFormat:
+    """`line` matches a tag and what follows it, up to the value. Other lines continue a value.
+
+    `fields` gives each field its tags, of which the first that a record has is used; keywords
+    come from all of theirs. A record starts at the tag `first`, and may end at the tag `last`.
+    The tags in `lists` have an item a line, where others' lines are wrapped.
+    """
+
+    line: str
+    first: str
+    fields: Mapping[str, Collection[str]]
+    last: str | None = None
+    lists: Collection[str] = ()
+
+    def read(self, source: Source) -> Iterator[Document]:
+        records = self.records(source)
+        return papers(source, ((place, self.values(tags)) for place, tags in records))
+
+    def records(self, source: Source) -> Iterator[tuple[str, Tags]]:
+        """Each record's place, and the values of its tags."""
+        match = re.compile(self.line).match
+        start = 0
+        entries: list[tuple[str, list[str]]] = []
+        has_first = False
+        for number, line in enumerate(source.lines(), 1):
+            found = match(line.lstrip("\ufeff"))
+            if not found:
+                if entries:
+                    entries[-1][1].append(line)
+                continue
+            tag = found[1]
+            if tag == self.last or (tag == self.first and has_first):
+                yield from self._finish(start, entries)
+                entries, has_first = [], False
+            if tag != self.last:
+                start = start if entries else number
+                has_first = has_first or tag == self.first
+                entries.append((tag, [found.string[found.end() :]]))
+        yield from self._finish(start, entries)
+
+    def values(self, tags: Tags) -> dict[str, list[str]]:
+        """A record's values by field."""
+        values = {}
+        for field, names in self.fields.items():
+            present = [tags[name] for name in names if name in tags]
+            used = present if field == "keywords" else present[:1]
+            values[field] = [value for group in used for value in group]
+        return values
+
+    def _finish(
+        self, start: int, entries: list[tuple[str, list[str]]]
+    ) -> Iterator[tuple[str, Tags]]:
+        tags: Tags = {}
+        for tag, lines in entries:
+            text = "\n".join(line.strip() for line in lines if line.strip())
+            if text:
+                parts = text.split("\n") if tag in self.lists else [_HAN_BREAK.sub("", text)]
+                tags.setdefault(tag, []).extend(" ".join(part.split()) for part in parts)
+        if self.first in tags or any(self.values(tags).values()):  # not just a file's header
+            yield f"line {start}", tags

@@ -1,0 +1,81 @@
+"""One form for years, names, keywords and DOIs, however a database spelt them."""
+
+import re
+from typing import Any
+from urllib.parse import unquote
+
+from searchclust.document import value_text
+
+_YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
+_GROUPED_YEAR = re.compile(r"^([12])[,.'’\s](\d{3})(?!\d)")
+_DOI = re.compile(r"10\.\d+(?:\.\d+)*/\S+")
+_SEMICOLON = re.compile(r"[;；\n|]")
+_COMMA = re.compile(r"\s*[,，、]\s*")
+_AND = re.compile(r",?\s+(?:and|&)\s+")
+_HAN_NAMES = re.compile(r"[\u3400-\u9fff·]{2,}(?:[,，、\s]+[\u3400-\u9fff·]{2,})+[,，、\s]*")
+_INITIALS = re.compile(r"(?:[^\W\da-z]\.?[\s-]?){1,3}")
+_AUTHOR_NUMBER = re.compile(r"\s*(?:\(\d+\)|\[[\d,]+\])$")
+
+
+def text_of(value: Any) -> str:
+    """A value as text. The items of a list go on separate lines."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(text_of, value)))
+    if isinstance(value, dict):  # a person or a journal, as catalogues' JSON gives them
+        name = [value.get("family") or value.get("lastName")]
+        name.append(value.get("given") or value.get("firstName"))
+        named = (value.get(key) for key in ("name", "display_name", "literal", "rendered", "value"))
+        return ", ".join(map(text_of, filter(None, name))) or text_of(next(filter(None, named), ""))
+    return "" if value is None else value_text(value)
+
+
+def line_of(value: Any) -> str:
+    """The first of the values, on one line."""
+    return " ".join(text_of(value[0] if isinstance(value, list) and value else value).split())
+
+
+def year_of(value: Any) -> int | None:
+    """2019 from 2019.0, "2019-03-01", "March 2019", "c2019" or "2019年"."""
+    if type(value) is int and value < 10_000:
+        return value
+    found = _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", str(value).strip()))
+    return int(found[1]) if found else None
+
+
+def doi_of(value: Any) -> str:
+    """The bare DOI, without a resolver's address."""
+    found = _DOI.search(unquote(text_of(value)))
+    return found[0].rstrip(".,;") if found else ""
+
+
+def keywords_of(value: Any) -> list[str]:
+    text = text_of(value)
+    # Headings such as "Carcinoma, Ductal" hold commas, so those only count in a plain string.
+    by_comma = isinstance(value, str) and not _SEMICOLON.search(text)
+    return list(dict.fromkeys(_split(_COMMA if by_comma else _SEMICOLON, text)))
+
+
+def names_of(value: Any) -> list[str]:
+    """People, from a list or from one string."""
+    text = text_of(value)
+    names = _split(_SEMICOLON, text)
+    if len(names) == 1:
+        if _HAN_NAMES.fullmatch(names[0]):
+            return _split(_COMMA, ",".join(names[0].split()))
+        if isinstance(value, str) and not _SEMICOLON.search(text):
+            names = [name for part in _split(_AND, text) for name in _split_at_commas(part)]
+    return [_AUTHOR_NUMBER.sub("", name) if name[-1] in ")]" else name for name in names]
+
+
+def _split_at_commas(text: str) -> list[str]:
+    """Tell "Turing, Alan" from "Turing A, Church A" and from "Turing, A., Church, A."."""
+    parts = _split(_COMMA, text)
+    if len(parts) % 2 == 0 and all(_INITIALS.fullmatch(part) for part in parts[1::2]):
+        return [", ".join(pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
+    return parts if len(parts) > 3 or all(" " in part for part in parts) else [text]
+
+
+def _split(separator: re.Pattern[str], text: str) -> list[str]:
+    return [part for piece in separator.split(text) if (part := piece.strip())]

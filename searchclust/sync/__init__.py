@@ -1,0 +1,5 @@
+"""Keeps an index in step with files."""
+
+from searchclust.sync.run import sync
+
+__all__ = ["sync"]
