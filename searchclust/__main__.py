@@ -1,0 +1,3 @@
+from searchclust.cli import main
+
+main(prog_name="searchclust")

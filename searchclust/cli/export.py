@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import click
+
+from searchclust.cli.options import Target, index_options
+from searchclust.cli.terminal import counted, json_text, progress, tell, write
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@index_options
+def export(file: Path | None, target: Target) -> None:
+    """Write every document as JSON Lines, to a new FILE or to standard output.
+
+    `searchclust index` reads them back, so this moves a collection to another index.
+    """
+    with target.open() as index:
+        lines = (json_text(document.to_dict()) + "\n" for document in index)
+        if file is None or file == Path("-"):
+            for line in lines:
+                write(line)
+            return
+        stream, written = file.open("x", encoding="utf-8"), 0
+        try:
+            with stream, progress("Exporting"):
+                written = sum(bool(stream.write(line)) for line in lines)
+        except BaseException:
+            file.unlink()  # a part must not pass for the whole
+            raise
+    tell(f"Wrote {counted(written, 'document')} to {file}.")

@@ -1,0 +1,130 @@
+"""A result as lines of text. A terminal gets colour, and lines that fit its width."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from statistics import median_low
+from typing import TYPE_CHECKING
+
+from searchclust.cli.terminal import cells, counted, fitted, styled, table
+
+if TYPE_CHECKING:
+    from searchclust import Folder, Hit, Result
+    from searchclust.backend import Facets
+
+BEST_HITS = 2
+OTHER = "Other"
+_INDENT = " " * 6
+
+
+def heading(result: Result) -> list[str]:
+    """How many of the matches were grouped, and any mended query."""
+    shown, about = len(result.hits), f" for “{result.query}”" if result.query else ""
+    found = counted(result.total, *(("match", "matches") if result.query else ("document",)))
+    line = f"The best {shown:,} of {found}{about}" if shown < result.total else found + about
+    if result.folders:
+        line += f", in {counted(len(result.folders), 'folder')} ({result.algorithm})"
+    lines = [styled(line, bold=True)]
+    if result.suggestion:
+        lines.append(f"Did you mean: {styled(result.suggestion, fg='yellow')}")
+    return lines
+
+
+def tree(result: Result, top: int) -> list[str]:
+    """Every folder with its count, its `top` best hits and its sub-folders, and then Other."""
+    lines, width = [] if top else [""], len(str(len(result.folders)))
+    stem = " " * (width + 1)
+    for folder in result.folders:
+        lines += [""] * bool(top)
+        lines.append(
+            " " * (width - len(folder.id)) + folder_line(folder.id, folder.label, len(folder.hits))
+        )
+        lines += _titles(
+            _best(folder)[:top] if top else [], stem + ("│ " if folder.folders else "  ")
+        )
+        lines += _branches(folder.folders, stem)
+    if result.other:
+        lines += [""] * bool(top)
+        lines.append(stem + folder_line("", OTHER, len(result.other)))
+        lines += _titles(result.other[:top], stem + "  ")
+    return lines
+
+
+def opened(folder: Folder | None, hits: Sequence[Hit], top: int | None) -> list[str]:
+    """A folder's hits, each with how strongly and why it belongs. No folder means Other."""
+    if folder is None:
+        return ["", folder_line("", OTHER, len(hits)), *listing(hits[:top])]
+    lines = ["", folder_line(folder.id, folder.label, len(hits))]
+    lines += _branches(folder.folders, " " * (len(folder.id) + 1))
+    reasons = zip(folder.strengths[:top], folder.words, strict=False)
+    return lines + listing(hits[:top], [f"{s:.2f}  {', '.join(words)}" for s, words in reasons])
+
+
+def listing(hits: Sequence[Hit], reasons: Sequence[str] = ()) -> list[str]:
+    """Hits in full, numbered by their rank."""
+    lines = []
+    for n, hit in enumerate(hits):
+        title = _marked(hit.title or hit.id, hit.title_marks, bold=True)
+        lines += ["", f"{hit.rank + 1:>4}. {title}"]
+        if hit.snippet:
+            lines.append(_INDENT + _snippet(hit))
+        document = hit.document
+        facts = ["; ".join(document.values(name)[:3]) for name in ("authors", "year", "venue")]
+        source = " · ".join(filter(None, [*facts, hit.id if hit.title else "", hit.url]))
+        if source:
+            lines.append(_INDENT + styled(source, dim=True))
+        if reasons:
+            lines.append(_INDENT + styled(f"strength {reasons[n]}", fg="green"))
+    return lines
+
+
+def facets(counts: Facets) -> list[str]:
+    """A line for each field, with its commonest values."""
+    used = max(map(cells, counts), default=0) + 2
+    rows = [
+        (styled(field, bold=True), fitted(", ".join(f"{v} ({n:,})" for v, n in values), used))
+        for field, values in counts.items()
+    ]
+    return ["", *table(rows)] if rows else []
+
+
+def folder_line(id_: str, label: str, size: int) -> str:
+    name = styled(label, fg="cyan", bold="." not in id_)
+    return f"{id_} {name} {styled(f'({size:,})', dim=True)}".lstrip()
+
+
+def _branches(folders: Sequence[Folder], stem: str) -> Iterator[str]:
+    for folder in folders:
+        fork, below = ("└ ", "  ") if folder is folders[-1] else ("├ ", "│ ")
+        yield styled(stem + fork, dim=True) + folder_line(folder.id, folder.label, len(folder.hits))
+        yield from _branches(folder.folders, stem + below)
+
+
+def _best(folder: Folder) -> list[Hit]:
+    """In rank order, but the half that is most typical of the folder comes first."""
+    typical = median_low(folder.strengths)
+    pairs = zip(folder.hits, folder.strengths, strict=True)
+    return [hit for hit, _ in sorted(pairs, key=lambda pair: pair[1] < typical)]
+
+
+def _titles(hits: Sequence[Hit], stem: str) -> list[str]:
+    names = (" ".join((hit.title or hit.snippet or hit.id).split()) for hit in hits)
+    return [styled(stem, dim=True) + fitted(name, len(stem)) for name in names]
+
+
+def _snippet(hit: Hit) -> str:
+    """The snippet, started late enough for its first marked word to be in view."""
+    text, marks = hit.snippet, hit.marks
+    if marks and len(fitted(text, len(_INDENT))) < min(marks[0][1] + 10, len(text)):
+        cut = max(marks[0][0] - 12, 0)
+        cut = text.find(" ", cut, marks[0][0]) + 1 or cut
+        text, marks = f"… {text[cut:]}", [(a - cut + 2, b - cut + 2) for a, b in marks]
+    return _marked(text, marks)
+
+
+def _marked(text: str, marks: Sequence[tuple[int, int]], **style: bool) -> str:
+    text, pieces, at = fitted(text, len(_INDENT)), [], 0
+    for start, end in marks:
+        pieces += [styled(text[at:start], **style), styled(text[start:end], fg="yellow", **style)]
+        at = end
+    return "".join(pieces) + styled(text[at:], **style)
