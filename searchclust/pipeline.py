@@ -7,8 +7,9 @@ from itertools import islice
 from typing import Any
 
 import msgspec
+import numpy as np
 
-from searchclust.arrays import run_starts
+from searchclust.arrays import Array, owners, run_starts
 from searchclust.backend import Matches
 from searchclust.document import Document, DocumentLike, as_document
 from searchclust.errors import InputError, LimitError, OptionError
@@ -69,7 +70,7 @@ def group(
 ) -> Result:
     """File matches into labelled folders."""
     ranking = Ranking(matches)
-    hits, folders = ranking.hits(), []
+    hits, folders, vectors = ranking.hits(), [], None
     if hits:
         corpus = _named_fields(matches, analyzer, grouping) if grouping.fields else ranking.corpus
         lexicon = Lexicon(*(getattr(grouping, name) for name in Lexicon.__struct_fields__))
@@ -91,7 +92,12 @@ def group(
             return label.casefold() not in banned and not (reject_label and reject_label(label))
 
         folders = Filing(method, grouping, copies, accept).folders(features)
-    return Result(query, method.clusterer.name, matches.total, hits, folders, ranking)
+
+        def vectors() -> Array:
+            by_rank: Array = features.vectors[owners(np.array(bounds))[order.argsort()]]
+            return by_rank
+
+    return Result(query, method.clusterer.name, matches.total, hits, folders, ranking, vectors)
 
 
 def parse_grouping(given: Mapping[str, Any], saved: Lexicon | None = None) -> Grouping:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from searchclust import snippets
+from searchclust.arrays import Array
 from searchclust.backend import Facets, Matches
 from searchclust.document import Document
 from searchclust.errors import NotFoundError
@@ -30,11 +31,11 @@ class Ranking:
         return self.matches.corpus()
 
     @cached_property
-    def snippets(self) -> list[snippets.Marked]:
+    def snippets(self) -> Sequence[snippets.Marked]:
         return snippets.snippets(self.corpus, self.matches.words)
 
     @cached_property
-    def titles(self) -> list[snippets.Marked]:
+    def titles(self) -> Sequence[snippets.Marked]:
         return snippets.titles(self.corpus, self.matches.words)
 
     @cached_property
@@ -149,6 +150,12 @@ class Result:
     hits: list[Hit] = field(repr=False)
     folders: list[Folder]
     _ranking: Ranking = field(repr=False)
+    _vectors: Callable[[], Array] | None = field(repr=False, default=None)
+
+    @cached_property
+    def vectors(self) -> Array | None:
+        """Hits × dimensions: what each hit is about. None unless the hits were grouped together."""
+        return self._vectors() if self._vectors else None
 
     @cached_property
     def other(self) -> list[Hit]:
