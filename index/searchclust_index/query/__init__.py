@@ -1,5 +1,7 @@
 """The query language: Whoosh's syntax, parsed into a small tree that every backend runs."""
 
-from searchclust_index.query.parser import parse, resolve_field
+from searchclust_index.query.parser import parse
+from searchclust_index.query.spelling import suggest
+from searchclust_index.query.syntax import resolve_field
 
-__all__ = ["parse", "resolve_field"]
+__all__ = ["parse", "resolve_field", "suggest"]

@@ -1,77 +1,204 @@
-"""Turns what was typed into a query tree, through Whoosh's parser."""
+"""Turns what was typed into a query tree."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cache
+import re
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from searchclust.errors import QueryError
 from searchclust.text import Analyzer, fold, is_unspaced
-from searchclust_index.query import tree
+from searchclust.text.forms import LETTER
+from searchclust_index.query import limits, syntax, tree
+from searchclust_index.query.ranges import between
+
+_FUZZY = re.compile(r"(?P<text>.*\D)~(?P<edits>[0-9]{1,3})?(?:/(?P<prefix>[0-9]{1,3}))?")
+_WILD = re.compile(rf"\*|\?{LETTER}")  # a question mark that ends a word is punctuation
+_GLOB = re.compile(rf"(?:{LETTER}|[*?])+")
+_PAUSE = re.compile(r"[;!?…—，。；！？、]|[,:](?!\d)|--")
+_POSSESSIVE = re.compile(r"(?<=\w)'[sS](?=\W*$)")
+_COMPARISON = re.compile(r"(?P<sign>[<>])(?P<equal>=?)(?P<end>.+)")
+_SPAN = re.compile(r"(?P<low>\d[\d./-]*?)?\.\.(?P<high>\d[\d./-]*)?")
+_YEARS = re.compile(r"(?P<low>1[5-9]\d\d|20\d\d)[-–](?P<high>1[5-9]\d\d|20\d\d)")
 
 
 def parse(text: str, analyzer: Analyzer, fields: Collection[str]) -> tree.Query:
     """`fields` are the metadata fields that the index has."""
     if not text.strip():
         raise QueryError("The query is empty.")
-    return _Converter(analyzer, fields).convert(_parser().process(text)) or tree.Or(())
+    query = _Converter(text, analyzer, fields).convert(syntax.read(text, fields))
+    if query is None:
+        raise QueryError("The query has no word to search for.")
+    return query
 
 
-def resolve_field(name: str, fields: Collection[str]) -> str | None:
-    """The field that a typed name means, in any case and number: `Author` finds `authors`."""
-    if name in fields:
-        return name
-    known = {field.casefold(): field for field in sorted(fields)}
-    name = name.casefold()
-    return known.get(name) or known.get(f"{name}s") or known.get(name.removesuffix("s"))
-
-
-@cache
-def _parser() -> Any:
-    from whoosh import qparser
-
-    parser = qparser.QueryParser(None, None)
-    parser.remove_plugin_class(qparser.SingleQuotePlugin)
-    parser.add_plugin(qparser.FuzzyTermPlugin())
-    return parser
-
-
-@dataclass(frozen=True)
 class _Converter:
-    analyzer: Analyzer
-    fields: Collection[str]
+    """Gives None for a part without words."""
+
+    def __init__(self, typed: str, analyzer: Analyzer, fields: Collection[str]) -> None:
+        self._typed, self._analyzer, self._fields = typed, analyzer, fields
+        self._word_count = self._pattern_count = 0
 
     def convert(self, node: Any) -> tree.Query | None:
-        query = self._unboosted(node)
-        boost = getattr(node, "boost", 1.0)
-        return tree.Boost(query, boost) if query and boost != 1 else query
+        query = self._group(node) if isinstance(node, syntax.Group) else self._leaf(node)
+        return tree.Boost(query, node.boost) if query and node.boost != 1 else query
 
-    def _unboosted(self, node: Any) -> tree.Query | None:
-        kind = type(node).__name__
-        if hasattr(node, "nodes"):
-            parts = tuple(filter(None, map(self.convert, node.nodes)))
-            if not parts:
-                return None
-            if kind == "NotGroup":
-                return tree.Not(parts[0])
-            if len(parts) == 1:
-                return parts[0]
-            return tree.Or(parts) if kind == "OrGroup" else tree.And(parts)
-        name = getattr(node, "fieldname", None)
-        field = name and resolve_field(name, [*tree.SECTION_FIELDS, *self.fields])
-        if kind == "PhraseNode":
-            return tree.Phrase(field, node.text, node.slop)
-        if kind in ("WildcardNode", "PrefixNode"):
-            glob = fold(node.text) + "*" * (kind == "PrefixNode")
-            return tree.Pattern(field, glob) if glob.strip("*") else tree.Everything(field)
-        if kind == "FuzzyTermNode":
-            return tree.Fuzzy(field, fold(node.text), node.maxdist, node.prefixlength)
-        if kind == "RangeNode":
-            low, high = (end and float(end) for end in (node.start, node.end))
-            return tree.Range(field, low, high, not node.startexcl, not node.endexcl)
-        words = self.analyzer.words(getattr(node, "text", ""))
-        if len(words) < 2:
-            return tree.Word(field, words[0]) if words else None
-        if is_unspaced(node.text):
-            return tree.And(tuple(tree.Word(field, word) for word in words))
-        return tree.Phrase(field, node.text)
+    def _group(self, group: syntax.Group) -> tree.Query | None:
+        parts = [self.convert(node) for node in group]
+        match group.operator:
+            case "NOT":
+                return parts[0] and tree.Not(parts[0])
+            case "AND":
+                return _all(parts)
+            case "OR":
+                return _any(parts)
+            case "ANDNOT":
+                return _all([parts[0], *(part and tree.Not(part) for part in parts[1:])])
+            case "ANDMAYBE":
+                return _all(parts[:1], parts[1:])
+            case "REQUIRE":
+                return _all([parts[0], *(part and tree.Boost(part, 0) for part in parts[1:])])
+        small = [_is_small(node) for node in group]
+        if not all(small) and group[-1].is_text() and group[-1].text.isascii():
+            small[-1] = False  # no question ends in one, but "vitamin a" and "doctor who" do
+        return _side_by_side(parts, small)
+
+    def _leaf(self, node: Any) -> tree.Query | None:
+        field, word = node.fieldname or (None, None)
+        if word is None or getattr(node, "kind", "") == "range":
+            return self._clause(node, field)
+        as_words = _all([self._text(None, word), self._clause(node, None)])
+        return as_words if field == "text" else _any([self._clause(node, field), as_words])
+
+    def _clause(self, node: Any, field: str | None) -> tree.Query | None:
+        kind = getattr(node, "kind", "")
+        if field == tree.ID:
+            return self._id(node, kind)
+        if kind == "range":
+            low, high = ((node.match[end] or "").strip("'\"*") for end in ("low", "high"))
+            return self._range(
+                field, low, high, node.match["open"] == "[", node.match["close"] == "]"
+            )
+        if kind == "phrase":
+            return self._phrase(field, node.text, max(int(node.match["slop"] or 1), 1))
+        if kind == "address":
+            places = [field] if field or tree.URL not in self._fields else [None, tree.URL]
+            return _any(self._phrase(place, node.text) for place in places)
+        return self._bare(field, node.text)
+
+    def _id(self, node: Any, kind: str) -> tree.Query:
+        if kind == "range":
+            raise QueryError("An id is matched whole or by a wildcard, not by a range.")
+        start, end = node.match.span("text") if kind else (node.startchar, node.endchar)
+        text = self._typed[start:end]
+        if not kind and "*" in text:
+            return self._counted(tree.Pattern(tree.ID, text))
+        return tree.Word(tree.ID, text)
+
+    def _bare(self, field: str | None, text: str) -> tree.Query | None:
+        """What stands between two spaces."""
+        if text == "*:*" or not text.strip("*"):
+            return tree.Everything(field)
+        if tree.is_metadata(field):
+            if found := _COMPARISON.fullmatch(text):
+                ends = (found["end"], "") if found["sign"] == ">" else ("", found["end"])
+                return self._range(field, *ends, bool(found["equal"]), bool(found["equal"]))
+            if found := _SPAN.fullmatch(text):
+                return self._range(field, found["low"] or "", found["high"] or "")
+            if (found := _YEARS.fullmatch(text)) and found["low"] < found["high"]:
+                return _any([self._range(field, *found.groups()), self._phrase(field, text)])
+        if found := _FUZZY.fullmatch(text):
+            edits, prefix = int(found["edits"] or 1), int(found["prefix"] or 0)
+            limits.check(edits, limits.MAX_EDITS, "edits for a fuzzy word")
+            words = map(fold, self._words(found["text"]))
+            return _all(self._counted(tree.Fuzzy(field, word, edits, prefix)) for word in words)
+        if _WILD.search(text):
+            return _all(self._glob(field, glob) for glob in _GLOB.findall(text))
+        return self._text(field, text)
+
+    def _glob(self, field: str | None, glob: str) -> tree.Query | None:
+        if not _WILD.search(glob) or not glob.strip("*?"):
+            return self._text(field, glob)
+        pattern = self._counted(tree.Pattern(field, fold(glob)))
+        # Nobody can know where the segmenter cut, so the characters count by themselves too.
+        return _any([pattern, self._text(field, glob)]) if is_unspaced(glob) else pattern
+
+    def _text(self, field: str | None, text: str) -> tree.Query | None:
+        """Words joined as in "COVID-19" are a phrase; those of a Chinese sentence are not."""
+        parts: list[tree.Query | None] = []
+        for piece in _PAUSE.split(text):
+            if is_unspaced(piece) and not tree.is_metadata(field):
+                parts += [tree.Word(field, word) for word in self._words(piece)]
+            else:
+                parts.append(self._phrase(field, _POSSESSIVE.sub("", piece)))
+        small = [isinstance(p, tree.Word) and fold(p.text) in tree.SMALL_WORDS for p in parts]
+        return _side_by_side(parts, small) if is_unspaced(text) else _all(parts)
+
+    def _phrase(self, field: str | None, text: str, slop: int = 1) -> tree.Query | None:
+        words = self._words(text)
+        if len(words) > 1:
+            return tree.Phrase(field, text, slop)
+        return tree.Word(field, words[0]) if words else None
+
+    def _range(self, field: str | None, low: str, high: str, *closed: bool) -> tree.Query:
+        if not low and not high:
+            return tree.Everything(field)
+        query = between(field, low, high, *closed)
+        return query if tree.is_metadata(field) else self._counted(query)
+
+    def _words(self, text: str) -> list[str]:
+        words = self._analyzer.words(text)
+        self._word_count += len(words)
+        limits.check(self._word_count, limits.MAX_WORDS, "words")
+        return words
+
+    def _counted(self, pattern: tree.Query) -> tree.Query:
+        self._pattern_count += 1
+        limits.check(self._pattern_count, limits.MAX_PATTERNS, "wildcards, fuzzy words and ranges")
+        return pattern
+
+
+def _is_small(node: Any) -> bool:
+    """Capitals make a real word of one, as in "WHO report"."""
+    if isinstance(node, syntax.Group) or node.fieldname or hasattr(node, "kind"):
+        return getattr(node, "kind", "") == "stray"
+    word = _POSSESSIVE.sub("", node.text)
+    if not word.isascii():
+        return fold(word) in tree.SMALL_WORDS
+    capitals = word.isupper() and (len(word) > 1 or node.startchar > 0)
+    return word.lower() in tree.SMALL_WORDS and not capitals
+
+
+def _side_by_side(parts: Sequence[tree.Query | None], small: Sequence[bool]) -> tree.Query | None:
+    """Small words are optional, provided that other words are sought in the text."""
+    real = [part for part, is_small in zip(parts, small, strict=True) if part and not is_small]
+    if not any(map(_seeks_text, real)):
+        return _all(parts)
+    return _all(real, [part for part in parts if part not in real])
+
+
+def _seeks_text(query: tree.Query) -> bool:
+    match query:
+        case tree.And(parts) | tree.Or(parts):
+            return any(map(_seeks_text, parts))
+        case tree.Boost(inner):
+            return _seeks_text(inner)
+        case tree.Not() | tree.Everything():
+            return False
+    return not tree.is_metadata(query.field)
+
+
+def _all(
+    required: Iterable[tree.Query | None], optional: Iterable[tree.Query | None] = ()
+) -> tree.Query | None:
+    needed, extra = _distinct(required), _distinct(optional)
+    if not needed:
+        return _any(extra)
+    return tree.And(needed, extra) if extra or len(needed) > 1 else needed[0]
+
+
+def _any(alternatives: Iterable[tree.Query | None]) -> tree.Query | None:
+    distinct = _distinct(alternatives)
+    return tree.Or(distinct) if len(distinct) > 1 else next(iter(distinct), None)
+
+
+def _distinct(parts: Iterable[tree.Query | None]) -> tuple[tree.Query, ...]:
+    return tuple(dict.fromkeys(filter(None, parts)))

@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from searchclust.text import KEYWORDS, TEXT, TITLE
 
 SECTION_FIELDS = {"title": TITLE, "text": TEXT, "keywords": KEYWORDS}
+ID = "id"  # matched whole and as written: by `Word`, `Pattern` and `Everything` alone
+URL = "url"  # a metadata field like any other
 BOOSTS = {"title": 2.0, "text": 1.0, "keywords": 1.5}
 INSIDE_WEIGHT = 0.05  # of a Chinese word found by its characters, beside the whole word's 1
+# Beside other words these are `And.optional`, and then are not marked in snippets.
+SMALL_WORDS = frozenset(
+    "a an the am is are was were do does did what which who whom whose when where why how "  # noqa: SIM905
+    "的 了 是 吗 呢 什么 什么是 为什么 怎么 怎样 如何 哪些".split()
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ class Fuzzy:
 
 @dataclass(frozen=True)
 class Range:
-    """Numbers, or else folded text: whole values of a metadata field, or words of a section."""
+    """A metadata field's values by `ranges.as_number` or `as_text`, or a section's folded words."""
 
     field: str | None
     low: float | str | None
@@ -92,3 +99,7 @@ class Boost:
 
 
 Query = Word | Phrase | Pattern | Fuzzy | Range | Everything | And | Or | Not | Boost
+
+
+def is_metadata(field: str | None) -> bool:
+    return field is not None and field not in SECTION_FIELDS

@@ -1,0 +1,87 @@
+"""What a range compares: numbers, dates or text. Backends store values as these functions say."""
+
+import math
+import re
+
+from searchclust.errors import QueryError
+from searchclust.text import fold
+from searchclust_index.query import tree
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_YEAR, _DAY = r"(?P<year>[12]\d{3})", r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"
+_MONTH = r"(?P<month>0?[1-9]|1[0-2])"
+_NAME = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DATES = [
+    re.compile(rf"{spelling}(?:[t ,]+\d\d?:\d\d.*)?", re.ASCII)
+    for spelling in (
+        rf"{_YEAR}(?:[-/.年]{_MONTH}(?:[-/.月]{_DAY})?)?[-/年月日]*",
+        rf"{_YEAR}[ -]{_NAME}(?:[ -]{_DAY})?",
+        rf"(?:[a-z]+, )?(?:{_DAY}[ -])?{_NAME},?[ -]{_YEAR}",
+        rf"(?:[a-z]+, )?{_NAME} {_DAY},? {_YEAR}",
+        rf"{_DAY}\.{_MONTH}\.{_YEAR}",
+        rf"\d\d?[-/]\d\d?[-/]{_YEAR}",  # day or month may come first: only the year is sure
+    )
+]
+_HAS_YEAR = re.compile(_YEAR)
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:,\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_LONGEST = 48  # of a number or a date
+_LONGEST_TEXT = 256
+_LAST = "~"  # sorts after any way to go on with a date
+
+
+def as_number(value: str) -> float:
+    """What a range of numbers compares: the number, a date's year, or else NaN."""
+    if _is_number(value):
+        return float(value.replace(",", ""))
+    return float(date[:4]) if (date := _date(value)) else math.nan
+
+
+def as_text(value: str) -> str:
+    """What a range of text compares: a date as in "2019-03-01", or else the folded start."""
+    return _date(value) or fold(value[:_LONGEST_TEXT])
+
+
+def between(
+    field: str | None, low: str, high: str, with_low: bool = True, with_high: bool = True
+) -> tree.Range:
+    """The range with these typed ends. An empty end is open."""
+    ends = [end for end in (low, high) if end]
+    if tree.is_metadata(field):
+        if all(map(_is_number, ends)):
+            first, last = (as_number(end) if end else None for end in (low, high))
+            if first is not None and last is not None and first > last:
+                return tree.Range(field, last, first, with_high, with_low)
+            return tree.Range(field, first, last, with_low, with_high)
+        if all(map(_date, ends)):
+            start, stop = _date(low) or "0", _date(high) or "3"
+            if start > stop + _LAST:
+                return between(field, high, low, with_high, with_low)
+            # A year or a month stands for all its days.
+            return tree.Range(
+                field, start + _LAST * (not with_low), stop + _LAST * with_high, True, False
+            )
+    if low and high and fold(low) > fold(high):
+        raise QueryError(
+            f"The range from {low!r} to {high!r} needs two numbers, two dates, "
+            "or two words in alphabetical order."
+        )
+    return tree.Range(field, fold(low) or None, fold(high) or None, with_low, with_high)
+
+
+def _is_number(value: str) -> bool:
+    return len(value) <= _LONGEST and _NUMBER.fullmatch(value) is not None
+
+
+def _date(value: str) -> str | None:
+    if len(value) > _LONGEST or not _HAS_YEAR.search(value):
+        return None
+    found = next(filter(None, (date.fullmatch(value.lower()) for date in _DATES)), None)
+    if not found:
+        return None
+    year, month, day = map(found.groupdict().get, ("year", "month", "day"))
+    if month and month[:3] in _MONTHS:
+        month = str(_MONTHS.index(month[:3]) + 1)
+    return "-".join(part.zfill(2) for part in (year, month, day) if part)
