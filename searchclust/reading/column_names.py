@@ -4,9 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-ABSTRACT = "abstract abstractnote abstracttext 摘要 中文摘要 内容摘要 文摘"
+ABSTRACT = "abstract abstractnote abstracttext descriptionabstract 摘要 中文摘要 内容摘要 文摘"
 DATES = """
-    publicationdate datepublished pubdate pubtime issued published publishedat coverdate date
+    publicationdate datepublished pubdate pubtime dateissued issued published publishedat coverdate date
     发表时间 發表時間 发表日期 出版时间 出版日期 发布时间 发布日期 日期
 """
 NAMES = {
@@ -24,11 +24,11 @@ NAMES = {
         summary description snippet excerpt 简介 簡介 内容简介 描述 概要
     """,
     "url": """
-        url link uri href weburl itemurl articleurl doilink pdflink externalurl sourcelinkout
+        url link identifieruri uri href weburl itemurl articleurl doilink pdflink externalurl sourcelinkout
         dimensionsurl 链接 鏈接 連結 网址 網址 原文链接 全文链接
     """,
     "authors": """
-        authorfullnames authors author authornames creators creator byline
+        authorfullnames authors author authornames creators creator contributorauthor byline
         作者 著者 责任者 責任者 作者姓名
     """,
     "year": f"""

@@ -1,5 +1,6 @@
 """Reads files with the right reader, and gives each record an id."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import cached_property
@@ -9,8 +10,7 @@ from pathlib import PurePath
 from msgspec.structs import replace
 
 from searchclust.document import Document, as_document
-from searchclust.errors import InputError, OptionError
-from searchclust.limits import MAX_DOCUMENT_CHARACTERS
+from searchclust.errors import InputError, OptionError, SearchclustError
 from searchclust.reading.column_names import ROLES
 from searchclust.reading.limits import MAX_LISTED_RECORDS
 from searchclust.reading.papers import Papers, count_merged
@@ -27,6 +27,8 @@ from searchclust.reading.source import Source, suffix_of
 from searchclust.reading.spool import Spool
 from searchclust.reading.walk import File, Paths, Walk
 from searchclust.registry import Registry, installed
+
+_LISTED_FILES = 10
 
 
 def read_documents(
@@ -65,7 +67,7 @@ def read_documents(
         works = papers.settle(set(), withdrawn)
         reading.report.merged += count_merged(works)
         yield from map(unique, filter(None, map(papers.merge, works)))
-    reading.report.note_unknown(reading.unknown)
+    reading.note_unknown()
     if report is None and reading.report.problems:
         raise InputError("\n".join(map(str, reading.report.problems)))
 
@@ -102,13 +104,13 @@ class Reading:
         self._forced: Reader | None = self._plugins.get("readers", reader) if reader else None
         self.report = report
         self.finished: dict[str, int] = {}
-        self.unknown: list[str] = []
+        self.unknown: list[File] = []
 
     def accepts(self, file: File) -> bool:
         """Whether a file is worth opening. One of unknown suffix is, if the user named it."""
         accepted = bool(file.named or self._forced or suffix_of(file.name) in self._suffixes)
         if not accepted:
-            self.unknown.append(file.label)
+            self.unknown.append(file)
         return accepted
 
     def records(self, file: File) -> Iterator[Record]:
@@ -122,11 +124,20 @@ class Reading:
             elif file.named:
                 raise InputError("its format is not one that a reader knows")
             else:
-                self.unknown.append(file.label)
+                self.unknown.append(file)
         except Exception as error:  # parsers and plugins fail in ways of their own
             self.report.fail(file.label, error)
         if (unlisted := source.skipped - MAX_LISTED_RECORDS) > 0:
             self.report.problems.append(Problem(file.label, f"{unlisted:,} more bad records"))
+
+    def note_unknown(self) -> None:
+        """Say in one line which files no reader knew."""
+        names = [file.label for file in self.unknown]
+        if len(names) > _LISTED_FILES:
+            kinds = Counter(suffix_of(file.name) or "with no suffix" for file in self.unknown)
+            names = [f"{count} {kind}" for kind, count in kinds.most_common()]
+        if names:
+            self.report.note(f"Passed over, as of no known format: {', '.join(names)}")
 
     @cached_property
     def _readers(self) -> dict[str, Reader]:
@@ -144,10 +155,10 @@ def _identified(records: Iterable[Record], source: Source, key: str) -> Iterator
         if isinstance(record, Withdrawn):
             yield record
             continue
-        document = record if isinstance(record, Document) else as_document(record)
-        if len(document.title) + len(document.text) > MAX_DOCUMENT_CHARACTERS:
-            cause = f"over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters"
-            source.skip(f"document {document.id or document.title[:40]!r}", cause)
+        try:
+            document = as_document(record)
+        except SearchclustError as error:
+            source.skip(f"record {len(seen) + source.skipped + 1}", str(error))
             continue
         id_ = first = document.id or "".join(document.values("doi")) or document.content_id()
         while id_ in seen:

@@ -34,13 +34,14 @@ class Layout:
         columns: Sequence[str],
         chosen: Mapping[str, str],
         samples: Sequence[Mapping[str, Any]] = (),
+        kind: type[Document] | None = None,
     ) -> None:
         given = {role: find_columns(name, columns) for role, name in chosen.items()}
         free = [column for column in columns if not any(column in g for g in given.values())]
         known = sorted((found, column) for column in free if (found := role_of(column)))
         roles = {role: [column for (r, _), column in known if r == role] for role in ROLES} | given
-        self._papers = self._is_bibliographic(roles)
-        if not (self._papers or "venue" in given):  # "source" is a venue only among papers
+        self._kind = kind or (Paper if _is_bibliographic(roles) else Document)
+        if not (self._kind is Paper or "venue" in given):  # "source" is a venue only among papers
             roles["venue"] = [name for name in roles["venue"] if usual_name(name) not in LOOSE]
         if not (roles["text"] or "text" in given or (roles["title"] and roles["authors"])):
             others = [column for column in free if not role_of(column)]
@@ -52,7 +53,7 @@ class Layout:
             for name in names
         ]
 
-    def document(self, record: dict[str, Any], kind: type[Document] | None = None) -> Document:
+    def document(self, record: dict[str, Any]) -> Document:
         """Take the roles' values out of a record, whose rest becomes the fields."""
         found: dict[str, Any] = {}
         for role, name, clean, stays, joins in self._steps:
@@ -66,17 +67,7 @@ class Layout:
         own = found.pop("id", ""), found.pop("title", ""), found.pop("text", "")
         url = found.pop("url", None)
         record.update(found)
-        kind = kind or (Paper if self._papers or "doi" in found else Document)
-        return kind(*own, url, record)
-
-    @staticmethod
-    def _is_bibliographic(roles: Mapping[str, list[str]]) -> bool:
-        """Rows with the user's own ids and texts are no export, and must never be merged."""
-        if not (roles["title"] and roles["year"]):
-            return False
-        has_abstract = any(usual_name(name) in ABSTRACTS for name in roles["text"])
-        own_ids = any(usual_name(name) in ("id", None) for name in roles["id"])
-        return has_abstract or bool(roles["doi"] or (roles["authors"] and not own_ids))
+        return self._kind(*own, url, record)
 
 
 def find_columns(wanted: str, columns: Sequence[str]) -> list[str]:
@@ -102,6 +93,16 @@ def describe(layouts: Iterable[Layout], spellings: Mapping[str, str]) -> str:
         for role, names in layout.roles.items():
             roles[role] |= dict.fromkeys(f'"{spellings.get(name) or name}"' for name in names)
     return "; ".join(f"{role} from {', '.join(names)}" for role, names in roles.items() if names)
+
+
+def _is_bibliographic(roles: Mapping[str, list[str]]) -> bool:
+    """Rows with the user's own ids and texts are no export, and must never be merged."""
+    has_abstract = any(usual_name(name) in ABSTRACTS for name in roles["text"])
+    has_own_ids = any(usual_name(name) in ("id", None) for name in roles["id"])
+    if has_own_ids and roles["text"] and not has_abstract:
+        return False
+    is_dated_work = roles["title"] and roles["year"] and (has_abstract or roles["authors"])
+    return bool(roles["doi"] or is_dated_work)
 
 
 def _wordiest(columns: list[str], samples: Sequence[Mapping[str, Any]], least: int) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import IO, TYPE_CHECKING, Any
 
 from searchclust.errors import InputError, LimitError
@@ -107,6 +107,17 @@ def elements(stream: IO[Any], *names: str) -> Iterator[Element]:
         raise LimitError("its XML defines entities, which could expand past any limit") from None
     except ParseError as error:
         raise InputError(f"not valid XML ({error})") from None
+
+
+def xml_with(pattern: str) -> Callable[[str], object]:
+    """A `recognise` for XML whose start holds a regular expression."""
+    return lambda head: head.lstrip().startswith("<") and re.search(pattern, head)
+
+
+def attribute(element: Element | None, name: str) -> str:
+    """An attribute in any namespace, or "" if it or the element is missing."""
+    pairs = () if element is None else element.items()
+    return next((value for key, value in pairs if key.rpartition("}")[2] == name), "")
 
 
 def texts(element: Element, path: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Documents from JSON values."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -12,6 +13,7 @@ from searchclust.errors import InputError, LimitError
 from searchclust.reading.layout import Layout, describe, require_columns
 from searchclust.reading.limits import MAX_NESTING
 from searchclust.reading.source import Source
+from searchclust.reading.values import text_of
 
 _SAMPLE_RECORDS = 100
 _MOST_LAYOUTS = 1000
@@ -65,6 +67,12 @@ def object_documents(
         source.note(chosen)
 
 
+def unmarked(highlights: dict[str, list[str]]) -> dict[str, str]:
+    """A search engine's highlights as plain text."""
+    joined = {field: text_of(passages) for field, passages in highlights.items()}
+    return {field: re.sub(r"</?(em|b|mark|strong)>", "", text) for field, text in joined.items()}
+
+
 def _document(record: dict[str, Any], layout: Layout) -> Document:
     if "title" not in layout.roles and "text" not in layout.roles:
         raise InputError(f"no title or text among its keys ({', '.join(islice(record, 20))})")
@@ -78,7 +86,7 @@ def _flat(value: Any) -> dict[str, Any] | None:
     if "_source" in value or "fields" in value:
         if tuple(value)[:4] == OWN_KEYS:
             return value
-        parts = [value.get(key) for key in ("highlight", "fields", "_source")]
+        parts = [unmarked(value.get("highlight", {})), value.get("fields"), value.get("_source")]
         inner = {k: v for part in parts if isinstance(part, dict) for k, v in part.items()}
         if inner and "_id" in value:
             return inner | {"id": value["_id"]}

@@ -18,7 +18,7 @@ _TELLING_TITLE_BYTES = 30
 
 
 class Copy(msgspec.Struct, array_like=True):
-    """One file's record of a paper. `title` is a hash, and `names` are parts of authors' names.
+    """One file's record of a paper. `title` and `text` are hashes, and `names` are authors' words.
 
     A copy that was read in this run has a `ticket`. An older one has its `record` if it was
     merged with others, and otherwise it is in the index as it is.
@@ -28,6 +28,7 @@ class Copy(msgspec.Struct, array_like=True):
     id: str
     doi: str
     title: str
+    text: str
     year: str
     names: list[str]
     datestamp: str
@@ -45,7 +46,8 @@ class Copy(msgspec.Struct, array_like=True):
             record.source or "",
             record.id,
             doi.lower(),
-            xxh3_64_hexdigest(title) if title else "",
+            _hash(title),
+            _hash(record.text.encode()),
             year,
             [name for name in names if len(name) > 1],
             datestamp,
@@ -63,7 +65,10 @@ class Copy(msgspec.Struct, array_like=True):
             if not other.ticket:  # an earlier version, about to be replaced
                 return True
             # A database lists a paper once, while chapters may share a DOI and columns a title.
-            return bool(self.doi) and (self.doi, self.title) == (other.doi, other.title)
+            same_text = self.text == other.text or not (self.text and other.text)
+            return (
+                bool(self.doi) and (self.doi, self.title) == (other.doi, other.title) and same_text
+            )
         if self.doi and other.doi:
             return self.doi == other.doi
         return not (self.names and other.names and set(self.names).isdisjoint(other.names))
@@ -166,6 +171,10 @@ def count_merged(works: Sequence[Work]) -> int:
         for work in works
         if work.copies
     )
+
+
+def _hash(text: bytes) -> str:
+    return xxh3_64_hexdigest(text) if text else ""
 
 
 def _words(text: str) -> list[str]:

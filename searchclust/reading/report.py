@@ -1,7 +1,6 @@
 """What a run did, and what it could not do."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,19 +40,8 @@ class Report:
 
     def fail(self, path: str | Path, error: Exception) -> None:
         """Name a file or folder that could not be read."""
-        self.problems.append(Problem(str(path), cause_of(error)))
-
-    def note_unknown(self, paths: list[str]) -> None:
-        """Say in one line which files no reader knew."""
-        if paths:
-            kinds = Counter(Path(path).suffix.lower() or "no suffix" for path in paths)
-            counts = [f"{count} {kind}" for kind, count in kinds.most_common()]
-            listed = ", ".join(paths if len(paths) <= 10 else counts)
-            self.note(f"Passed over, as of no known format: {listed}")
-
-
-def cause_of(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
+        self.problems.append(Problem(str(path), cause))
 
 
 def _one_line(text: str) -> str:

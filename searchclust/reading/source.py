@@ -57,14 +57,10 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        import chardet
-
         with self.open() as stream:
             blocks = iter(partial(stream.read, _BLOCK), b"")
             telling = next((block for block in blocks if not block.isascii() or 0 in block), b"")
-        # ASCII is the same in each encoding, and much of it drowns the bytes that differ.
-        sample = _ASCII_RUN.sub(b" ", telling)[:2048]
-        return chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+        return _encoding_of(telling)
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -134,6 +130,10 @@ class Source:
             raise InputError("it holds binary data, not text")
 
 
+def decode(data: bytes) -> str:
+    return data.decode(_encoding_of(data), "replace")
+
+
 def suffix_of(name: str) -> str:
     """In lower case, and looking past ".gz"."""
     return _without_gz(name).suffix.lower()
@@ -147,6 +147,14 @@ def read_member(archive: ZipFile, name: str) -> bytes:
     _require_size(member.file_size, limits.MAX_WHOLE_BYTES)
     with archive.open(member) as stream:
         return stream.read(member.file_size)  # the stated size may be a lie
+
+
+def _encoding_of(data: bytes) -> str:
+    import chardet
+
+    # ASCII is the same in each encoding, and much of it drowns the bytes that differ.
+    sample = b"" if data.isascii() and 0 not in data else _ASCII_RUN.sub(b" ", data)[:2048]
+    return chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or "utf-8"
 
 
 def _without_gz(name: str) -> PurePosixPath:

@@ -20,10 +20,8 @@ _SAMPLE_ROWS = 50
 _LONGEST_NAME = 60
 
 
-def table_documents(
-    source: Source, rows: Iterable[Row], *, sheet: str = "", names: Mapping[str, str] | None = None
-) -> Iterator[Document]:
-    """A document for each row below the header. `names` replaces some names in the header."""
+def table_documents(source: Source, rows: Iterable[Row], *, sheet: str = "") -> Iterator[Document]:
+    """A document for each row below the header."""
     filled = ((number, cells) for number, row in rows if any(cells := [c.strip() for c in row]))
     top = list(islice(filled, _SAMPLE_ROWS))
     if not top:
@@ -31,13 +29,13 @@ def table_documents(
     at = _find_header([cells for _, cells in top], source.columns)
     header = top[at][1] if at is not None else [""] * max(len(cells) for _, cells in top)
     top = top if at is None else top[at + 1 :]
-    columns = _field_names([(names or {}).get(name, name) for name in header])
+    columns = _field_names(header)
     require_columns(source.columns, columns)
     samples = [dict(zip(columns, cells, strict=False)) for _, cells in top]
     layout = Layout(columns, source.columns, samples)
     where = f"sheet {sheet}, " if sheet else ""
     if not layout.roles.keys() & {"title", "text"}:
-        raise InputError(f"{where}no column holds text; it has {', '.join(columns)}")
+        raise InputError(f"no column holds text; it has {', '.join(columns)}")
     source.note(where + describe([layout], dict(zip(columns, header, strict=True))))
     for number, cells in chain(top, filled):
         if cells == header:  # exports that were joined end to end
@@ -81,10 +79,12 @@ def delimited_rows(source: Source) -> Iterator[Row]:
             return
         except csv.Error:
             # Some programs never quote, so a quotation mark may be part of the text.
-            plain = taken[0].split(separator)
-            lenient = next(_parse(taken[:1], separator))
-            if len(plain) == width or len(lenient) == width:
-                yield number, plain if len(plain) == width else lenient
+            readings = (taken[0].split(separator), next(_parse(taken[:1], separator)))
+            fitting = [
+                row for row in readings if len(row) >= width and not "".join(row[width:]).strip()
+            ]
+            if fitting:
+                yield number, fitting[0]
             else:
                 source.skip(f"row {number}", "a quotation mark is not closed")
             again.extendleft(reversed(taken[1:]))

@@ -17,12 +17,13 @@ class TaggedFormat:
     """`line` matches a tag and what follows it, up to the value. Other lines continue a value.
 
     `fields` gives each field its tags, of which the first that a record has is used; keywords
-    come from all of theirs. A record starts at the tag `first`, and may end at the tag `last`.
+    come from all of theirs. A record starts at the tag `first` (if None, at the one that opens
+    the file), and may end at the tag `last`.
     The tags in `lists` have an item a line, where others' lines are wrapped.
     """
 
     line: str
-    first: str
+    first: str | None
     fields: Mapping[str, Collection[str]]
     last: str | None = None
     lists: Collection[str] = ()
@@ -34,7 +35,7 @@ class TaggedFormat:
     def records(self, source: Source) -> Iterator[tuple[str, Tags]]:
         """Each record's place, and the values of its tags."""
         match = re.compile(self.line).match
-        start = 0
+        first, start = self.first, 0
         entries: list[tuple[str, list[str]]] = []
         has_first = False
         for number, line in enumerate(source.lines(), 1):
@@ -44,12 +45,13 @@ class TaggedFormat:
                     entries[-1][1].append(line)
                 continue
             tag = found[1]
-            if tag == self.last or (tag == self.first and has_first):
+            first = first or tag
+            if tag == self.last or (tag == first and has_first):
                 yield from self._finish(start, entries)
                 entries, has_first = [], False
             if tag != self.last:
                 start = start if entries else number
-                has_first = has_first or tag == self.first
+                has_first = has_first or tag == first
                 entries.append((tag, [found.string[found.end() :]]))
         yield from self._finish(start, entries)
 

@@ -78,6 +78,10 @@ class Ledger:
             self._reading.report.note(f"{file.label}: has new bad records, so none was dropped")
         return trusted and file.key in self.known
 
+    def to_note(self, gone: set[str]) -> bytes:
+        forgotten = gone | {file.key for file in self._reading.unknown}
+        return msgspec.json.encode({k: e for k, e in self.entries.items() if k not in forgotten})
+
     def _has_changed(self, file: File) -> bool:
         status = file.path.stat()
         stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)

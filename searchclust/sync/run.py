@@ -42,7 +42,7 @@ def sync(
     with Walk(paths, report, skip) as walk, store.writer() as writer, closing(Spool()) as spool:
         ledger = Ledger(writer.before, reading, options)
         _Run(writer, reading, ledger, spool, progress or (lambda _: None)).apply(walk)
-    report.note_unknown(reading.unknown)
+    reading.note_unknown()
     return report
 
 
@@ -75,8 +75,7 @@ class _Run:
         if dropped := sorted(self._placing.stale - self._placing.taken):
             self._writer.delete(dropped)
             self._reading.report.removed = len(dropped)
-        entries = {key: e for key, e in self._ledger.entries.items() if key not in plan.gone}
-        self._save(Ledger.NOTE, msgspec.json.encode(entries))
+        self._save(Ledger.NOTE, self._ledger.to_note(plan.gone))
         if self._has_papers:
             self._save(Library.NOTE, self._library.to_note())
 

@@ -1,0 +1,108 @@
+import datetime
+
+import pytest
+
+from searchclust.errors import OptionError
+from searchclust.reading import Report
+from tests.read_back import attempt, essentials, read
+from tests.sample_files import xlsx
+
+CLEAN = 'id,title,text,year,Cited by\n1,Cats,"Purr, and\nsleep",2019,3\n2,Dogs,Bark,2020,\n'
+HEADER = ["id", "title", "text", "year", "Cited by"]
+EXPECTED = [
+    {
+        "id": "1",
+        "title": "Cats",
+        "text": "Purr, and\nsleep",
+        "url": None,
+        "year": 2019,
+        "cited_by": "3",
+    },
+    {"id": "2", "title": "Dogs", "text": "Bark", "url": None, "year": 2020},
+]
+
+
+def separated(separator):
+    return CLEAN.replace(",", separator).replace(f"Purr{separator}", "Purr,")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *map(separated, [",", ";", "\t", "|", ", "]),
+        "sep=;\n" + separated(";"),
+        "Title\nExported on 1 March, 2020\n\n" + CLEAN,
+        CLEAN.replace("id,title,text,year,Cited by", " ID ,TITLE,Text,YEAR,CITED BY"),
+        CLEAN.replace("id,title,text,year", "编号,Title-题名,正文,發表年份"),
+        CLEAN.replace("3\n", "3\n\n,,,,\n" + ",".join(HEADER) + "\n"),
+        CLEAN.replace("2019", "2019-03-01").replace("2020,", "2020.0"),
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    ],
+)
+def test_variations_give_the_same_documents(tmp_path, content):
+    assert [document.to_dict() for document in read(tmp_path / "a.csv", content)] == EXPECTED
+
+
+def test_spreadsheets_give_the_same_documents(tmp_path):
+    first = [1, "Cats", "Purr, and\nsleep", datetime.date(2019, 3, 1), 3.0]
+    content = xlsx(
+        A=[["My pets"], [], HEADER, first], Empty=[], B=[HEADER, [2, "Dogs", "Bark", 2020]]
+    )
+    assert [document.to_dict() for document in read(tmp_path / "a.xlsx", content)] == EXPECTED
+
+
+def test_a_web_page_saved_as_xls(tmp_path):
+    content = "<table><tr><td>Title-题名<td>Author-作者<tr><td>聚类<td>作者甲;作者乙;</table>"
+    assert essentials(read(tmp_path / "a.xls", content)) == [
+        ("聚类", "", ["作者甲", "作者乙"], None)
+    ]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Document Title,Abstract,Authors,Publication Year,Publication Title",
+        "Article Title,Abstract,Author Full Names,Publication Year,Source Title",
+        "Title,Abstract,Author/s,Date Published,Source Title",
+        "Title,Abstract Note,Author,PubYear,Journal/Book",
+        "dc.title,dc.description.abstract,dc.contributor.author,dc.date.issued,dc.source",
+        "篇名,摘要,作者,发表时间,刊名",
+    ],
+)
+def test_databases_names_are_known(tmp_path, header):
+    [paper] = read(tmp_path / "a.csv", f"{header}\nT,Words,Author A; Author B,2019,Mind\n")
+    assert essentials([paper]) == [("T", "Words", ["Author A", "Author B"], 2019)]
+    assert paper.fields["venue"] == "Mind"
+
+
+def test_a_bad_row_harms_only_itself(tmp_path):
+    content = 'id,title,text\n1,"Open,a,b\n2,B,b\n3,C,c,extra\n4,,\n5,"E",e\n6,"Big" cats,f\n'
+    documents, problems = attempt(tmp_path / "a.csv", content)
+    assert [document.title for document in documents] == ["B", "E", '"Big" cats']
+    causes = ["2: a quotation mark", "4: 4 cells under 3", "5: no title or text"]
+    assert all(f"row {cause}" in problems for cause in causes)
+
+
+def test_the_choice_of_columns_is_told_and_can_be_overridden(tmp_path):
+    content, report = "Code,Question,Answer\nq1,Why?,Because it is so\n", Report()
+    assert read(tmp_path / "a.csv", content, report=report)[0].text == "Because it is so"
+    assert report.notes[0].endswith('text from "Answer"')
+    [document] = read(
+        tmp_path / "a.csv", content, columns={"id": "code", "text": "Question,ANSWER"}
+    )
+    assert (document.id, document.text) == ("q1", "Why?\nBecause it is so")
+
+
+def test_a_wrong_column_or_role_is_named(tmp_path):
+    assert "no column 'bdy'" in attempt(tmp_path / "a.csv", CLEAN, columns={"text": "bdy"})[1]
+    with pytest.raises(OptionError, match="colour"):
+        read(tmp_path / "a.csv", CLEAN, columns={"colour": "text"})
+
+
+def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
+    documents = read(tmp_path / "a.csv", "1,Cats purr\n2,Dogs bark\n")
+    assert [document.text for document in documents] == ["Cats purr", "Dogs bark"]
+
+
+def test_a_year_that_is_none_stays_as_written(tmp_path):
+    assert read(tmp_path / "a.csv", "title,year\nA,in press\n")[0].fields == {"year": "in press"}
