@@ -1,19 +1,21 @@
 """Runs a clusterer and a refiner with checked options, and checks what they return."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 
 from searchclust.errors import OptionError, PluginError, SearchclustError
 from searchclust.features import Features
 from searchclust.options import Options, parse_options
 from searchclust.plugin import Clusterer, Group, Refiner
-from searchclust.registry import Registry, installed
+from searchclust.registry import Registry, describe_fault, installed
 from searchclust.settings import DEFAULT_ALGORITHM
 
 _DEEPEST = 8
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -53,38 +55,46 @@ class Method:
 
     def run(self, features: Features) -> list[Group]:
         """Groups whose members are arrays of valid rows, and include those of their children."""
-        clusterer, refiner, options = self.clusterer, self.refiner, self.options
-        groups = _guarded(clusterer.name, lambda: clusterer.cluster(features, options), features)
+        name, cluster, refiner = self.clusterer.name, self.clusterer.cluster, self.refiner
+        groups = _groups_of(name, lambda: cluster(features, self.options), features.size)
         if not refiner or not groups:
             return groups
+        space, options = self.space(features), self.refiner_options
+        return _groups_of(
+            refiner.name, lambda: refiner.refine(groups, space, options), features.size
+        )
 
-        def refine() -> Sequence[Group]:
-            return refiner.refine(groups, clusterer.space(features, options), self.refiner_options)
-
-        return _guarded(refiner.name, refine, features)
+    def space(self, features: Features) -> Any:
+        """The rows that the clusterer works on."""
+        return _guarded(self.clusterer.name, lambda: self.clusterer.space(features, self.options))
 
     def for_sub_folders(self) -> "Method":
         """A number of groups that was asked for is that of the top level alone."""
-        import msgspec
-
-        if "k" not in self.options.__struct_fields__:
+        defaults = msgspec.structs.asdict(self.clusterer.options())
+        if "k" not in defaults:
             return self
-        default = getattr(self.clusterer.options(), "k")  # noqa: B009
-        return replace(self, options=msgspec.structs.replace(self.options, k=default))
+        return replace(self, options=msgspec.structs.replace(self.options, k=defaults["k"]))
 
 
-def _guarded(name: str, run: Callable[[], Sequence[Group]], features: Features) -> list[Group]:
+def _guarded(name: str, run: Callable[[], T]) -> T:
     try:
-        groups = run()
-        groups = list(groups) if hasattr(groups, "__next__") else groups
+        return run()
     except SearchclustError:
         raise
     except (Exception, SystemExit) as error:
-        raise PluginError(f"Plugin {name} raised {type(error).__name__}: {error}") from error
-    try:
-        return _checked(groups, features.size, _DEEPEST)
-    except (TypeError, ValueError) as error:
-        raise PluginError(f"Plugin {name} returned invalid groups: {error}.") from None
+        raise PluginError(f"Plugin {name} raised {describe_fault(error)}") from error
+
+
+def _groups_of(name: str, run: Callable[[], Sequence[Group]], size: int) -> list[Group]:
+    def checked() -> list[Group]:
+        groups = run()
+        groups = list(groups) if isinstance(groups, Iterator) else groups
+        try:
+            return _checked(groups, size, _DEEPEST)
+        except (TypeError, ValueError) as error:
+            raise PluginError(f"Plugin {name} returned invalid groups: {error}.") from None
+
+    return _guarded(name, checked)
 
 
 def _checked(groups: Sequence[Group], size: int, levels: int) -> list[Group]:

@@ -2,29 +2,42 @@
 
 from __future__ import annotations
 
-import runpy
+import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from importlib import import_module
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, Literal
+from types import ModuleType
+from typing import Any, Literal, NamedTuple
 
 import pluggy
 
 from searchclust import plugin
 from searchclust.errors import OptionError, PluginError
-from searchclust.options import options_schema
+from searchclust.options import Options, options_schema
+
+
+class _Items(NamedTuple):
+    """The class that a hook lists, and the package that holds the built-in ones."""
+
+    module: str
+    name: str
+    built_in: str
+
 
 Kind = Literal["clusterers", "refiners", "readers", "backends"]
-KINDS: dict[Kind, tuple[str, str]] = {
-    "clusterers": ("searchclust.plugin", "Clusterer"),
-    "refiners": ("searchclust.plugin", "Refiner"),
-    "readers": ("searchclust.reading", "Reader"),
-    "backends": ("searchclust.backend", "Backend"),
+KINDS: dict[Kind, _Items] = {
+    "clusterers": _Items("searchclust.plugin", "Clusterer", "searchclust_plugins.clusterers."),
+    "refiners": _Items("searchclust.plugin", "Refiner", "searchclust_plugins.refiners."),
+    "readers": _Items("searchclust.reading", "Reader", "searchclust_plugins.readers."),
+    "backends": _Items("searchclust.backend", "Backend", "searchclust_index."),
 }
+_BUILT_IN = tuple(items.built_in for items in KINDS.values())
+# What lies between the core and a plugin's own code in a traceback.
+_MACHINERY = ("searchclust", "importlib", "pluggy", "msgspec")
 
 
 class Registry:
@@ -35,24 +48,19 @@ class Registry:
 
     def __init__(self, files: Iterable[str | Path] = ()) -> None:
         self.failures: dict[str, str] = {}
-        self._manager = pluggy.PluginManager("searchclust")
-        self._manager.add_hookspecs(plugin)
         self._provided: dict[Kind, dict[str, Any]] = {kind: {} for kind in KINDS}
         self._lock = threading.RLock()
-        # Built-ins come first, so that a newcomer cannot take their names.
-        self._waiting = sorted(
-            entry_points(group="searchclust"),
-            key=lambda entry: (not entry.module.startswith(_BUILT_IN), entry.name),
-        )
-        for file in files:
-            self._load(str(file), partial(_run_file, Path(file)))
+        self._waiting = sorted(entry_points(group="searchclust"), key=lambda e: (e.name, e.value))
+        self._reserved = {e.name: e.module for e in self._waiting if e.module.startswith(_BUILT_IN)}
+        for file in dict.fromkeys(map(Path, files)):
+            self._load(str(file), partial(_import_file, file))
             if str(file) in self.failures:
                 raise self._failure(str(file))
 
     def get(self, kind: Kind, name: str) -> Any:
-        """One clusterer, refiner, reader or backend, by name."""
+        """One clusterer, refiner, reader or backend. An entry point of its name is tried first."""
         if name not in self._provided[kind]:
-            self._load_installed(only=name)
+            self._load_installed(lambda entry: entry.name == name)
         provided = self._provided[kind] if name in self._provided[kind] else self.all(kind)
         if name in provided:
             return provided[name]
@@ -64,8 +72,10 @@ class Registry:
 
     def all(self, kind: Kind) -> dict[str, Any]:
         """Everything of one kind, by name."""
-        self._load_installed()
-        return dict(sorted(self._provided[kind].items()))
+        others = tuple(items.built_in for other, items in KINDS.items() if other != kind)
+        self._load_installed(lambda entry: not entry.module.startswith(others))
+        with self._lock:
+            return dict(sorted(self._provided[kind].items()))
 
     def describe(self) -> dict[str, Any]:
         """Names, summaries and option schemas, ready for JSON."""
@@ -73,43 +83,32 @@ class Registry:
         failures = [{"name": name, "error": error} for name, error in self.failures.items()]
         return {**described, "failures": failures}
 
-    def _load_installed(self, only: str | None = None) -> None:
+    def _load_installed(self, wanted: Callable[[EntryPoint], bool]) -> None:
         with self._lock:
-            for entry in [entry for entry in self._waiting if only in (None, entry.name)]:
+            for entry in list(filter(wanted, self._waiting)):
                 self._waiting.remove(entry)
-                taken = self._manager.has_plugin(entry.name)
-                self._load(entry.value if taken else entry.name, entry.load)
+                self._load(entry.name, entry.load, entry.module)
 
-    def _load(self, name: str, load: Callable[[], object]) -> None:
+    def _load(self, name: str, load: Callable[[], object], module: str = "") -> None:
+        """Take all that a plugin provides or, if any of it is faulty, nothing."""
         try:
-            self._manager.register(load(), name)
-            for kind, provided in [(kind, self._ask(name, kind)) for kind in KINDS]:
-                self._provided[kind].update(provided)
+            offered = _offered(load())
+            for kind, items in offered.items():
+                for item in items:
+                    owner = self._reserved.get(item, module)
+                    reserved = owner != module and owner.startswith(KINDS[kind].built_in)
+                    if reserved or item in self._provided[kind]:
+                        raise PluginError(f"the name {item!r} is taken")
+        except PluginError as error:
+            self.failures[name] = str(error)
         except (Exception, SystemExit) as error:
-            self.failures[name] = f"{type(error).__name__}: {error}"
-
-    def _ask(self, name: str, kind: Kind) -> dict[str, Any]:
-        others = [module for other, module in self._manager.list_name_plugin() if other != name]
-        answers = self._manager.subset_hook_caller(f"searchclust_{kind}", others)()
-        items = [item for answer in answers for item in answer]
-        module, expected = KINDS[kind]
-        for item in items:
-            if not isinstance(item, getattr(import_module(module), expected)):
-                raise TypeError(f"searchclust_{kind} must list {expected}s, not {item!r}")
-            if item.name in self._provided[kind] or self._is_built_in(item.name):
-                raise ValueError(f"the name {item.name!r} is taken")
-            if hasattr(item, "options"):
-                item.options()  # fails here, with the plugin's name, if one lacks a default
-        return {item.name: item for item in items}
-
-    def _is_built_in(self, name: str) -> bool:
-        return any(e.name == name and e.module.startswith(_BUILT_IN) for e in self._waiting)
+            self.failures[name] = describe_fault(error)
+        else:
+            for kind, items in offered.items():
+                self._provided[kind].update(items)
 
     def _failure(self, name: str) -> PluginError:
         return PluginError(f"Plugin {name} failed to load: {self.failures[name]}")
-
-
-_BUILT_IN = ("searchclust_plugins.", "searchclust_index.")
 
 
 @cache
@@ -118,8 +117,55 @@ def installed() -> Registry:
     return Registry()
 
 
-def _run_file(path: Path) -> object:
-    return SimpleNamespace(**runpy.run_path(str(path)))
+def describe_fault(error: BaseException) -> str:
+    """An exception on one line, with the last place that it passed in the plugin's own file."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in _MACHINERY
+    ]
+    own = [f" ({Path(file).name}, line {line})" for file, line in places if file == places[0][0]]
+    return f"{type(error).__name__}: {' '.join(str(error).split()):.300}{own[-1] if own else ''}"
+
+
+def _import_file(path: Path) -> ModuleType:
+    # Annotations are resolved through sys.modules, where the path keeps two files apart.
+    module = ModuleType(f"plugin:{path.resolve()}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _offered(module: object) -> dict[Kind, dict[str, Any]]:
+    """What each hook of one plugin lists, by name."""
+    manager = pluggy.PluginManager("searchclust")
+    manager.add_hookspecs(plugin)
+    manager.register(module, "plugin")
+    hooks = [hook.name for hook in manager.get_hookcallers(module) or ()]
+    known = {f"searchclust_{kind}": kind for kind in KINDS}
+    if not hooks or not known.keys() >= set(hooks):
+        raise PluginError(f"@hookimpl must mark one or more of {', '.join(known)}, and no other")
+    return {known[hook]: _checked(known[hook], *getattr(manager.hook, hook)()) for hook in hooks}
+
+
+def _checked(kind: Kind, items: Any = None) -> dict[str, Any]:
+    expected = getattr(import_module(KINDS[kind].module), KINDS[kind].name)
+    items = list(items) if isinstance(items, Iterable) else items
+    if not isinstance(items, list) or not all(isinstance(item, expected) for item in items):
+        raise PluginError(f"its hook must return a list of {expected.__name__}, not {items!r:.60}")
+    for item in items:
+        if not (isinstance(item.name, str) and item.name and isinstance(item.summary, str)):
+            raise PluginError(f"a name and a summary must be text, as {item.name!r:.60} is not")
+        model = getattr(item, "options", Options)
+        if not (isinstance(model, type) and issubclass(model, Options)):
+            raise PluginError(f"the options of {item.name} must be a subclass of Options")
+        model()  # each option needs a default,
+        options_schema(model)  # and a type that help and forms can show
+    named = {item.name: item for item in items}
+    if len(named) < len(items):
+        raise PluginError(f"two of its {kind} have the same name")
+    return named
 
 
 def _describe(item: Any) -> dict[str, Any]:
