@@ -1,0 +1,124 @@
+"""Builds the tree of topics, with no more than a sample of the text in memory at once.
+
+A large topic is divided by k-means over a vector for each document, and its parts are named from
+a sample. A small one is grouped as the hits of a search are. Samples have a fixed size and the
+number of topics grows as the collection does, so the time is linear in it.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from searchclust.arrays import Array
+from searchclust.backend import Snapshot
+from searchclust.browse.space import Centres, embed
+from searchclust.browse.tree import Topic, TopicTree
+from searchclust.features import Features
+from searchclust.method import Method
+from searchclust.pipeline import group, parse_grouping
+from searchclust.plugin import Clusterer, Group
+from searchclust.registry import Registry
+from searchclust.result import Folder
+from searchclust.text import key
+
+_LEAF = 60  # documents that a reader will page through
+_SMALL = 400
+_TO_LABEL = 1000
+_PARTS = range(3, 19, 3)
+_DEEPEST = 8
+
+
+def topic_tree(snapshot: Snapshot, plugins: Registry) -> TopicTree:
+    """The tree for this state of the index, built on first use."""
+    stored = snapshot.cached("topics", lambda: msgspec.json.encode(_Builder(snapshot, plugins)()))
+    return msgspec.json.decode(stored, type=TopicTree)
+
+
+class _Part(NamedTuple):
+    label: str
+    rows: Array
+    strengths: Array
+
+
+class _Builder:
+    def __init__(self, snapshot: Snapshot, plugins: Registry) -> None:
+        self.snapshot, self.method = snapshot, Method.choose(plugins=plugins)
+        choices = {"sub_folders": False, "max_folders": _PARTS[-1]}
+        self.grouping = parse_grouping(choices, snapshot.settings)
+        # In the order of their hashes, any first few are a fair sample, however they were added.
+        self.ids = sorted((id_ for batch in snapshot.scan() for id_ in batch.ids), key=key)
+        self.listed: list[str] = []
+        self.strengths: list[float] = []
+
+    def __call__(self) -> TopicTree:
+        everything = _Part("", np.arange(len(self.ids)), np.ones(len(self.ids)))
+        return TopicTree(self._topic("", everything, ()), self.listed, self.strengths)
+
+    @cached_property
+    def vectors(self) -> Array:
+        return embed(self.snapshot, self.ids)
+
+    def _topic(self, id_: str, whole: _Part, labels: tuple[str, ...]) -> Topic:
+        start, parts = len(self.listed), self._divide(whole.rows, labels)
+        topics = [
+            self._topic(f"{id_}.{number}".lstrip("."), part, (*labels, part.label))
+            for number, part in enumerate(sorted(parts, key=lambda part: -len(part.rows)), 1)
+        ]
+        filed = [part.rows for part in parts]
+        rest = np.flatnonzero(~np.isin(whole.rows, np.concatenate(filed) if filed else []))
+        rest = rest[np.argsort(-whole.strengths[rest], kind="stable")]
+        self.listed += [self.ids[row] for row in whole.rows[rest].tolist()]
+        self.strengths += whole.strengths[rest].astype(float).clip(0.01, 1).round(3).tolist()
+        return Topic(id_, whole.label, start, len(self.listed), topics)
+
+    def _divide(self, rows: Array, labels: tuple[str, ...]) -> list[_Part]:
+        if labels and (len(rows) <= _LEAF or len(labels) == _DEEPEST):
+            return []
+        parts = (self._as_hits if len(rows) <= _SMALL else self._by_centres)(rows, labels)
+        parts = [part for part in parts if len(part.rows)]
+        return parts if len(parts) > 1 or not labels else []
+
+    def _as_hits(self, rows: Array, labels: tuple[str, ...]) -> list[_Part]:
+        folders = self._folders(rows, self.method, labels)
+        strengths = np.zeros((len(folders) + 1, len(rows)))
+        for own, folder in zip(strengths[1:], folders, strict=True):
+            fits = dict(zip((hit.id for hit in folder.hits), folder.strengths, strict=True))
+            own[:] = [fits.get(self.ids[row], 0) for row in rows.tolist()]
+        return _parts(folders, rows, strengths.argmax(axis=0) - 1, strengths.max(axis=0))
+
+    def _by_centres(self, rows: Array, labels: tuple[str, ...]) -> list[_Part]:
+        rows = rows[self.vectors.any(axis=1)[rows]] if not labels else rows
+        if len(rows) < _PARTS[-1]:
+            return []
+        centres, sample = Centres(self.vectors, rows, _PARTS), rows[:_TO_LABEL]
+        ids = [self.ids[row] for row in sample.tolist()]
+        homes = dict(zip(ids, centres.nearest(sample)[0].tolist(), strict=True))
+        folders = self._folders(sample, _method_that_gives(homes), labels)
+        if not folders:
+            return []
+        centres.keep([homes[folder.hits[0].id] for folder in folders])  # those that got a name
+        return _parts(folders, rows, *centres.nearest(rows))
+
+    def _folders(self, rows: Array, method: Method, above: tuple[str, ...]) -> list[Folder]:
+        snapshot, taken = self.snapshot, {label.casefold() for label in above}
+        shared = snapshot.analyzer.words(" ".join(above))
+        matches = snapshot.fetch([self.ids[row] for row in rows.tolist()], shared)
+        setting = method, self.grouping, snapshot.analyzer, snapshot.collection
+        return group("", matches, *setting, lambda label: label.casefold() in taken).folders
+
+
+def _method_that_gives(homes: dict[str, int]) -> Method:
+    """Groups that are settled already go through the pipeline for their labels alone."""
+
+    def settled(features: Features, _: object) -> list[Group]:
+        numbers = np.array([homes[document.id] for document in features.documents])
+        return [Group(np.flatnonzero(numbers == number)) for number in np.unique(numbers)]
+
+    return Method.choose(Clusterer("topics", settled, max_hits=len(homes)))
+
+
+def _parts(folders: Sequence[Folder], rows: Array, homes: Array, fits: Array) -> list[_Part]:
+    return [_Part(f.label, rows[homes == n], fits[homes == n]) for n, f in enumerate(folders)]

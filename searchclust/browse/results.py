@@ -1,0 +1,73 @@
+"""The tree of topics as a `Result` whose documents are read only when they are looked at."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
+
+from searchclust.backend import Facets, Matches, Snapshot
+from searchclust.browse.building import topic_tree
+from searchclust.browse.tree import Topic
+from searchclust.registry import Registry
+from searchclust.result import Folder, Ranking, Result
+from searchclust.settings import DEFAULT_ALGORITHM
+from searchclust.snippets import Marked
+
+Item = TypeVar("Item")
+_BATCH = 200
+
+
+def browse(snapshot: Snapshot, plugins: Registry) -> Result:
+    """Every document is a hit, in the order of the tree."""
+    tree = topic_tree(snapshot, plugins)
+    ranking = _BatchedRanking(snapshot, tree.ids)
+    hits = ranking.hits()
+
+    def folder(topic: Topic) -> Folder:
+        return Folder(
+            topic.id,
+            topic.label,
+            hits[topic.start : topic.end],
+            lambda: tree.strengths[topic.start : topic.end],
+            lambda: [[]] * topic.size,
+            lambda: list(map(folder, topic.topics)),
+        )
+
+    return Result("", DEFAULT_ALGORITHM, len(hits), hits, folder(tree.root).folders, ranking)
+
+
+class _BatchedRanking(Ranking):
+    def __init__(self, snapshot: Snapshot, ids: list[str]) -> None:
+        @lru_cache(maxsize=4)
+        def batch(number: int) -> Ranking:
+            return Ranking(snapshot.fetch(ids[number * _BATCH : (number + 1) * _BATCH]))
+
+        def facets(fields: Sequence[str], most: int) -> Facets:
+            count = snapshot.search("*", 1, ()).facets
+            return count(fields, most) if count else {}
+
+        self._batch, size = batch, len(ids)
+        documents = _Batched(size, lambda number: batch(number).matches.documents)
+        corpus = lambda: snapshot.fetch(ids).corpus()  # noqa: E731
+        super().__init__(Matches(ids, [0.0] * size, size, documents, (), corpus, facets))
+
+    @cached_property
+    def snippets(self) -> Sequence[Marked]:
+        return _Batched(self.matches.total, lambda number: self._batch(number).snippets)
+
+    @cached_property
+    def titles(self) -> Sequence[Marked]:
+        return _Batched(self.matches.total, lambda number: self._batch(number).titles)
+
+
+class _Batched(Sequence[Item]):
+    def __init__(self, size: int, batch: Callable[[int], Sequence[Item]]) -> None:
+        self._places, self._batch = range(size), batch
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return [self[each] for each in self._places[place]]
+        number, offset = divmod(self._places[place], _BATCH)
+        return self._batch(number)[offset]
