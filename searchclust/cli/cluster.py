@@ -55,5 +55,5 @@ def cluster(
         if result.hits or not report.problems:
             output.show(result)
     finally:
-        reports.tell_findings(report)
+        reports.tell_findings(report, plugins)
     reports.require_something(report)

@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 from searchclust.cli.options import Target, index_options
-from searchclust.cli.terminal import counted, json_text, progress, tell, write
+from searchclust.cli.terminal import counted, counting, json_text, progress, tell, write
+from searchclust.errors import InputError
 
 
 @click.command()
@@ -20,10 +21,12 @@ def export(file: Path | None, target: Target) -> None:
             for line in lines:
                 write(line)
             return
-        stream, written = file.open("x", encoding="utf-8"), 0
+        if file.exists():
+            raise InputError(f"The file {file} exists already.")
+        stream = file.open("x", encoding="utf-8", newline="\n")
         try:
-            with stream, progress("Exporting"):
-                written = sum(bool(stream.write(line)) for line in lines)
+            with stream, progress("Exporting") as advance:
+                written = sum(bool(stream.write(line)) for line in counting(lines, advance))
         except BaseException:
             file.unlink()  # a part must not pass for the whole
             raise

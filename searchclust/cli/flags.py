@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,9 @@ from typing import Any
 import click
 import msgspec
 
-from searchclust.options import Options
+from searchclust.cli.terminal import plain
+from searchclust.options import Options, options_schema
+from searchclust.plugin import Clusterer, Refiner
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -65,10 +67,17 @@ def model_flags(name: str, model: type[Options], only: Iterable[str] = ()) -> De
     )
 
 
-def option_rows(schema: Mapping[str, Mapping[str, Any]], prefix: str = "") -> list[tuple[str, str]]:
+def add_section(page: click.HelpFormatter, title: str, rows: Sequence[tuple[str, str]]) -> None:
+    """A titled list of terms and what they mean, unless it is empty."""
+    if rows:
+        with page.section(plain(title)):
+            page.write_dl([(plain(term), plain(meaning)) for term, meaning in rows])
+
+
+def option_rows(owner: Clusterer | Refiner) -> list[tuple[str, str]]:
     """Help for a plugin's options: each with its default, what it does and what it may be."""
-    rows = []
-    for name, option in schema.items():
+    rows, prefix = [], f"{owner.name}." if isinstance(owner, Refiner) else ""
+    for name, option in options_schema(owner.options).items():
         default = option.get("default", "")
         allowed = [text for choice in option.get("anyOf", [option]) for text in _allowed(choice)]
         about = option.get("description", ""), f"[{', '.join(allowed)}]" if allowed else ""

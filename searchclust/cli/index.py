@@ -47,7 +47,7 @@ def index(
     done += [f"{report.removed:,} removed"] * bool(report.removed)
     done += [f"{counted(report.unchanged, 'file')} unchanged"] * bool(report.unchanged)
     tell(f"{', '.join(done)}. The index holds {counted(size, 'document')}.")
-    reports.tell_findings(report)
+    reports.tell_findings(report, target.plugins)
     reports.require_something(report)
     if strict and report.problems:
         raise click.exceptions.Exit(1)

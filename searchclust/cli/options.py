@@ -8,9 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import searchclust
-from searchclust.cli.flags import bundle, model_flags, option_rows, pairs_option, values_of
-from searchclust.cli.terminal import plain
-from searchclust.options import options_schema
+from searchclust.cli.flags import (
+    add_section,
+    bundle,
+    model_flags,
+    option_rows,
+    pairs_option,
+    values_of,
+)
 from searchclust.registry import Registry, installed
 from searchclust.settings import DEFAULT_ALGORITHM, Grouping, Settings
 
@@ -47,13 +52,9 @@ def _help_with_options(ctx: click.Context, _: click.Parameter, asked: bool) -> N
     if not asked or ctx.resilient_parsing:
         return
     plugins, page = ctx.params["plugins"], ctx.make_formatter()
-    clusterer = plugins.get("clusterers", ctx.params["algorithm"])
-    rows = option_rows(options_schema(clusterer.options))
-    if name := ctx.params["refine"]:
-        rows += option_rows(options_schema(plugins.get("refiners", name).options), f"{name}.")
-    if rows:
-        with page.section(f"Options of {clusterer.name}, for -o"):
-            page.write_dl([(plain(option), plain(about)) for option, about in rows])
+    for kind, name in ("clusterers", ctx.params["algorithm"]), ("refiners", ctx.params["refine"]):
+        if name:
+            add_section(page, f"Options of {name}, for -o", option_rows(plugins.get(kind, name)))
     click.echo(f"{ctx.get_help()}\n\n{page.getvalue()}".rstrip())
     ctx.exit()
 

@@ -23,6 +23,7 @@ class Output:
     folder: str | None = None
     top: int | None = None
     facets: bool = False
+    hint: bool = True
 
     def show(self, result: "Result") -> None:
         part = result if self.folder is None else _narrowed(result, self.folder)
@@ -44,7 +45,7 @@ class Output:
             lines += render.opened(folder, part.hits, self.top)
         if self.facets:
             lines += render.facets(folder.facets if folder else result.facets)
-        if part is result and result.folders and sys.stdout.isatty():
+        if self.hint and part is result and result.folders and sys.stdout.isatty():
             lines += ["", styled("Add --folder 1 to open the first folder.", dim=True)]
         return lines
 

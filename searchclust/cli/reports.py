@@ -9,14 +9,17 @@ from searchclust.errors import InputError
 
 if TYPE_CHECKING:
     from searchclust.reading import Report
+    from searchclust.registry import Registry
 
 
-def tell_findings(report: Report) -> None:
+def tell_findings(report: Report, plugins: Registry) -> None:
     """The choices that were made for the user, and last whatever could not be read."""
     for note in report.notes:
         tell(note)
     if report.merged:
-        tell(f"Merged {counted(report.merged, 'duplicate record')} into the same paper's first.")
+        tell(f"Merged {counted(report.merged, 'duplicate record')}; each paper counts once.")
+    for name, cause in plugins.failures.items():  # it may be the reader that a file needed
+        tell(f"Plugin {name} failed to load: {cause}")
     for problem in report.problems:
         tell(f"Could not read {problem}")
 

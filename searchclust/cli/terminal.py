@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -14,6 +14,7 @@ import click
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_DATA = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNESCAPED_IN_JSON = re.compile("[\x7f-\x9f]")
+T = TypeVar("T")
 
 
 def plain(text: str) -> str:
@@ -104,3 +105,10 @@ def progress(activity: str, noun: str = "document") -> Iterator[Callable[[int], 
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
         task = display.add_task(activity, total=None)
         yield lambda done: display.update(task, description=f"{activity}: {counted(done, noun)}")
+
+
+def counting(items: Iterable[T], advance: Callable[[int], None]) -> Iterator[T]:
+    """The items, with `progress` told of each."""
+    for done, item in enumerate(items, 1):
+        advance(done)
+        yield item
