@@ -96,7 +96,7 @@ class _Converter:
     def _bare(self, field: str | None, text: str) -> tree.Query | None:
         """What stands between two spaces."""
         if text == "*:*" or not text.strip("*"):
-            return tree.Everything(field)
+            return self._counted(tree.Everything(field))
         if tree.is_metadata(field):
             if found := _COMPARISON.fullmatch(text):
                 ends = (found["end"], "") if found["sign"] == ">" else ("", found["end"])
@@ -140,9 +140,8 @@ class _Converter:
 
     def _range(self, field: str | None, low: str, high: str, *closed: bool) -> tree.Query:
         if not low and not high:
-            return tree.Everything(field)
-        query = between(field, low, high, *closed)
-        return query if tree.is_metadata(field) else self._counted(query)
+            return self._counted(tree.Everything(field))
+        return self._counted(between(field, low, high, *closed))
 
     def _words(self, text: str) -> list[str]:
         words = self._analyzer.words(text)

@@ -96,9 +96,8 @@ class ArrayFile:
         return data
 
     def _damaged(self) -> DamagedIndexError:
-        return DamagedIndexError(
-            f"The index in {self.path.parent} is damaged: {self.path.name} is not as it was written."
-        )
+        cause = f"{self.path.name} is not as it was written"
+        return DamagedIndexError(f"The index in {self.path.parent} is damaged: {cause}.")
 
 
 def _is_model(kind: object) -> bool:

@@ -10,34 +10,36 @@ import pickle
 import re
 import secrets
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from whoosh import fields
+import numpy as np
 from whoosh.filedb.filestore import RamStorage
 from whoosh.filedb.structfile import StructFile
 from whoosh.index import TOC
 from whoosh.util.filelock import FileLock, try_for
-from xxhash import xxh3_64_intdigest
+from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from searchclust.errors import BusyIndexError, DamagedIndexError, StorageError
 from searchclust.settings import Settings
-from searchclust_index.whoosh.codec import INDEX_NAME, ArraySegment
+from searchclust_index.whoosh.arrayfile import ArrayFile, write_arrays
+from searchclust_index.whoosh.codec import INDEX_NAME, SCHEMA, ArraySegment
 
 FORMAT = 1
 LOCK_WAIT = 30  # seconds
 
-_SCHEMA = fields.Schema(
-    id=fields.ID(stored=True), title=fields.TEXT, text=fields.TEXT, keywords=fields.TEXT
-)
 _LOCK = f"{INDEX_NAME}_WRITELOCK"
 _TOC = re.compile(rf"_{INDEX_NAME}_(\d+)\.toc")
-_OURS = re.compile(rf"{_TOC.pattern}(\.new)?|({INDEX_NAME}|learned|note|cache)_[0-9a-f]{{16}}\.arr")
+_OURS = re.compile(
+    rf"{_TOC.pattern}(\.new)?|({INDEX_NAME}|learned|note|cache_[0-9a-f]{{16}})_[0-9a-f]{{16}}\.arr"
+)
+_HEADER = 11  # bytes in Whoosh's table, up to and with its version
 _TRAILER = struct.Struct("<IQQ")  # format, length of the manifest, checksum of all before it
-Name = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{16}$")]
+Name = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}\Z")]
+_Entry = tuple[Name, int, list[Annotated[int, msgspec.Meta(ge=0)]]]
 
 
 class Manifest(msgspec.Struct):
@@ -84,36 +86,45 @@ class IndexFolder:
         try:
             number, size, checksum = _TRAILER.unpack(data[-_TRAILER.size :])
             if xxh3_64_intdigest(data[:-8]) != checksum:
-                raise ValueError("wrong checksum")
+                raise ValueError("it has changed, or another program wrote it")
             if number > FORMAT:
                 raise StorageError(
                     f"The index in {self.path} has format {number}, and this searchclust reads up "
                     f"to {FORMAT}. Upgrade searchclust."
                 )
             manifest = msgspec.json.decode(data[: -_TRAILER.size][-size:], type=Manifest)
-            # Given a schema, Whoosh skips the pickled one.
-            segments = TOC.read(_Guarded(data), INDEX_NAME, generation, _SCHEMA).segments
-            for segment in segments:
-                msgspec.convert([segment.segid, segment.size, segment.deleted], _SegmentState)
+            return manifest, _read_segments(data, generation)
         except StorageError:
             raise
         except Exception as error:  # a pickle can fail in any way
             raise self.damaged(f"its table of contents is unreadable ({error})") from None
-        return manifest, segments
 
     def commit(self, generation: int, manifest: Manifest, segments: Sequence[ArraySegment]) -> None:
-        memory, final = RamStorage(), self.toc(generation)
-        TOC(_SCHEMA, list(segments), generation).write(memory, INDEX_NAME)
-        ours = msgspec.json.encode(manifest)
-        data = memory.files[final.name] + ours + _TRAILER.pack(FORMAT, len(ours), 0)[:-8]
+        final, ours = self.toc(generation), msgspec.json.encode(manifest)
+        data = _whoosh_toc(generation, segments) + ours + _TRAILER.pack(FORMAT, len(ours), 0)[:-8]
         draft = final.with_name(f"{final.name}.new")
-        with draft.open("wb") as file:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as file:
             file.write(data + xxh3_64_intdigest(data).to_bytes(8, "little"))
             file.flush()
             os.fsync(file.fileno())
         sync_folder(self.path)  # the new files' names, before anything points at them
         draft.replace(final)
         sync_folder(self.path)
+
+    def cached(self, version: str, name: str, compute: Callable[[], bytes]) -> bytes:
+        """What `compute` gives, kept until the next commit if the folder can be written to."""
+        path = self.file(f"cache_{version}", xxh3_64_hexdigest(name.encode()))
+        with suppress(OSError, DamagedIndexError):
+            return ArrayFile(path).array("content").tobytes()
+        content, draft = compute(), self.file(f"cache_{new_name()}", new_name())
+        try:
+            write_arrays(draft, {"content": np.frombuffer(content, np.uint8)})
+            draft.replace(path)
+        except OSError:
+            with suppress(OSError):
+                draft.unlink()
+        return content
 
     def tidy(self) -> None:
         """Delete those of our files that the latest commit does not use. Needs the lock."""
@@ -124,6 +135,7 @@ class IndexFolder:
         used = {self.toc(generation), self.file("learned", manifest.learned or "")}
         used |= {self.file(INDEX_NAME, segment.segid) for segment in segments}
         used |= {self.file("note", name) for name in manifest.notes.values()}
+        used |= set(self.path.glob(f"cache_{manifest.version}_*"))
         for file in self.path.iterdir():
             if _OURS.fullmatch(file.name) and file not in used:
                 with suppress(OSError):  # Windows keeps a file that a reader has open
@@ -131,6 +143,8 @@ class IndexFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        if (self.path / _LOCK).is_symlink():  # writing through it would harm another file
+            raise self.damaged(f"{_LOCK} is a link")
         lock = FileLock(str(self.path / _LOCK))
         if not try_for(lock.acquire, timeout=LOCK_WAIT, delay=0.02):
             holder = (self.path / _LOCK).read_text(errors="replace").strip() or "unknown"
@@ -154,14 +168,31 @@ def sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
-_SegmentState = tuple[Name, int, list[int]]
+def _whoosh_toc(generation: int, segments: Sequence[ArraySegment]) -> bytes:
+    memory = RamStorage()
+    TOC(SCHEMA, list(segments), generation).write(memory, INDEX_NAME)
+    return bytes(*memory.files.values())
+
+
+def _read_segments(data: bytes, generation: int) -> list[ArraySegment]:
+    # For a table of an older version, Whoosh would use an unpickler of its own.
+    if data[:_HEADER] != _whoosh_toc(0, [])[:_HEADER]:
+        raise ValueError("it is not of this version of Whoosh")
+    segments = []
+    # Given a schema, Whoosh skips the pickled one.
+    for entry in TOC.read(_Guarded(data), INDEX_NAME, generation, SCHEMA).segments:
+        name, size, deleted = msgspec.convert([entry.segid, entry.size, entry.deleted], _Entry)
+        if max(deleted, default=-1) >= size:
+            raise ValueError("it deletes a document that is not there")
+        segments.append(ArraySegment(name, size, deleted))
+    return segments
 
 
 class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) != (ArraySegment.__module__, ArraySegment.__name__):
             raise pickle.UnpicklingError(f"it names {module}.{name}")
-        return ArraySegment
+        return type(name, (), {})  # a stand-in, since a pickle can also alter the class it gets
 
 
 class _Guarded(StructFile):  # type: ignore[misc]

@@ -9,8 +9,9 @@ import numpy as np
 
 from searchclust.arrays import Array, offsets
 from searchclust.document import Document
-from searchclust.text import SECTIONS, Corpus, key
-from searchclust_index.whoosh.segment import Segment, decode_document
+from searchclust.text import Corpus
+from searchclust_index.records import decode_document
+from searchclust_index.whoosh.segment import Segment, keys_of
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,6 @@ class Part:
     @cached_property
     def size(self) -> int:
         return int(self.live.sum())
-
-    @cached_property
-    def lengths(self) -> Array:
-        """The number of words in all live titles, texts and keywords."""
-        total: Array = self.segment.lengths.reshape(-1, SECTIONS)[self.live].sum(0, np.int64)
-        return total
 
     @cached_property
     def languages(self) -> set[int]:
@@ -78,7 +73,7 @@ class Parts:
 
     def numbers_of(self, ids: Sequence[str]) -> Array:
         """The documents with these ids, in this order, less any unknown."""
-        id_keys, numbers = np.fromiter(map(key, ids), np.uint64), np.full(len(ids), -1)
+        id_keys, numbers = keys_of(ids), np.full(len(ids), -1)
         for base, part in self:
             rows, found = part.segment.rows_of(id_keys)
             found &= part.live[rows]
@@ -87,7 +82,7 @@ class Parts:
 
     def views(self, numbers: Array, column: str) -> list[memoryview]:
         """The bytes of these documents' `ids` or `records`."""
-        order, shares = self._shares(numbers)
+        order, shares = self.shares(numbers)
         views = [view for segment, rows in shares for view in getattr(segment, column).views(rows)]
         return [views[place] for place in order.tolist()]
 
@@ -95,11 +90,11 @@ class Parts:
         return [str(view, "utf-8") for view in self.views(numbers, "ids")]
 
     def excerpts(self, numbers: Array, words: Sequence[str] = ()) -> Corpus:
-        order, shares = self._shares(numbers)
+        order, shares = self.shares(numbers)
         corpora = [segment.corpus.excerpts(rows, words) for segment, rows in shares]
         return corpora[0] if len(corpora) == 1 else Corpus.concat(corpora).take(order)
 
-    def _shares(self, numbers: Array) -> tuple[Array, list[tuple[Segment, Array]]]:
+    def shares(self, numbers: Array) -> tuple[Array, list[tuple[Segment, Array]]]:
         """Each segment's rows among these documents, and the order that undoes the sorting."""
         homes = self.bases.searchsorted(numbers, "right") - 1
         shares = [
@@ -130,6 +125,11 @@ class StoredDocuments(Sequence[Document]):
         if document is None:
             document = self._decoded[place] = decode_document(self._records[place])
         return document
+
+    def __iter__(self) -> Iterator[Document]:
+        """Keeps nothing, so that a scan's memory does not grow with its batch."""
+        for known, record in zip(self._decoded, self._records, strict=True):
+            yield known or decode_document(record)
 
     @cached_property
     def _records(self) -> list[memoryview]:

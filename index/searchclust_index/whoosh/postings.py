@@ -1,11 +1,13 @@
 """Inverted lists, made from token streams by one sort."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from searchclust.arrays import Array, locate, owners, run_starts, spans, tally
-from searchclust.text import Corpus, Kind, Strings, fold
+from searchclust.arrays import Array, locate, offsets, owners, run_starts, spans, tally
+from searchclust.text import SECTIONS, Corpus, Kind, Strings, fold
+from searchclust_index.whoosh.vocabulary import Vocabulary
 
 Found = tuple[Array, Array]  # sections in order, and how often each holds what was sought
 
@@ -34,7 +36,17 @@ class Postings:
     def union(self, rows: Array) -> Found:
         """The lists of several keys, given by position, as if they were one word's."""
         places = spans(self.bounds[rows], self.bounds[rows + 1])
-        return summed(self.sections[places], self.counts[places])
+        totals = np.bincount(self.sections[places], self.counts[places])
+        sections = np.flatnonzero(totals)
+        return sections, totals[sections]
+
+    def sizes(self, rows: Array, live: Array) -> Array:
+        """How many sections of live documents each of these lists has."""
+        starts, ends = self.bounds[rows], self.bounds[rows + 1]
+        if live.all():
+            return np.asarray(ends - starts)
+        so_far = offsets(live[self.sections[spans(starts, ends)] // SECTIONS])
+        return np.diff(so_far[offsets(ends - starts)])
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,10 @@ class Spellings:
             fold(word).encode() * wanted for word, wanted in zip(written, is_word, strict=True)
         ]
         return cls(Postings.of(corpus, "spelling"), Strings.of(words))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.words)
 
 
 @dataclass(frozen=True)
@@ -90,12 +106,14 @@ class Positions:
         return starts
 
     def _near(self, lists: list[Array], slop: int) -> Array:
-        ends = lists[0]
+        """The places that a chain of the atoms can end at."""
+        ends = lists[0] if all(map(len, lists)) else lists[0][:0]
         for places in lists[1:]:
-            if len(ends):
-                before = ends[np.maximum(ends.searchsorted(places) - 1, 0)]
-                close = (before < places) & (places - before <= slop)
-                ends = places[close][self._sections(places[close]) == self._sections(before[close])]
+            last = self.section_starts[self._sections(ends) + 1] - 1
+            stops = places.searchsorted(np.minimum(ends + slop, last), "right")
+            starts = places.searchsorted(ends, "right")
+            starts[1:] = np.maximum(starts[1:], stops[:-1])  # reaches overlap
+            ends = places[spans(starts, stops)]
         return ends
 
     def _sections(self, places: Array) -> Array:

@@ -1,21 +1,24 @@
 """A batch of documents with everything derived from them, in one file that never changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from searchclust.arrays import Array, locate
 from searchclust.document import Document
 from searchclust.text import Analyzer, Corpus, Strings, key
+from searchclust_index.records import decode_document
 from searchclust_index.whoosh.arrayfile import ArrayFile, write_arrays
 from searchclust_index.whoosh.postings import Positions, Postings, Spellings
 from searchclust_index.whoosh.values import Values
 
-_BATCH = 1_000_000  # characters analysed at once
-decode_document = msgspec.json.Decoder(Document).decode
+
+def keys_of(ids: Sequence[str]) -> Array:
+    """An id that is not valid Unicode gets a key that no stored id has."""
+    return np.array([xxh3_64_intdigest(id_.encode(errors="surrogatepass")) for id_ in ids], "u8")
 
 
 def write_segment(
@@ -23,12 +26,11 @@ def write_segment(
 ) -> None:
     """Store encoded documents. A merge passes their `corpus`, and so analyses no text again."""
     documents = list(map(decode_document, records))
-    corpus = corpus or Corpus.concat([analyzer.analyse(batch) for batch in _batches(documents)])
+    corpus = corpus or analyzer.analyse(documents)
     values = Values.of(documents)
-    as_titles = [Document(title=values.texts[n]) for n in range(len(values.texts))]
-    plain = Analyzer("en", analyzer.user_words)
-    value_corpus = Corpus.concat([plain.analyse(b) for b in _batches(as_titles)]).unstemmed()
-    id_keys = np.array([key(document.id) for document in documents], np.uint64)
+    as_titles = (Document(title=values.texts[n]) for n in range(len(values.texts)))
+    value_corpus = Analyzer("en", analyzer.user_words).analyse(as_titles).unstemmed()
+    id_keys = keys_of([document.id for document in documents])
     sources = [key(document.source) if document.source else 0 for document in documents]
     write_arrays(
         path,
@@ -121,13 +123,3 @@ class Segment:
     def _by_id(self) -> tuple[Array, Array]:
         order = self.file.array("id_order")
         return order, self.id_keys[order]
-
-
-def _batches(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:
-    start, characters = 0, 0
-    for end, document in enumerate(documents):
-        if characters > _BATCH:
-            yield documents[start:end]
-            start, characters = end, 0
-        characters += len(document.title) + len(document.text)
-    yield documents[start:]

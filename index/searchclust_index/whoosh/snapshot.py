@@ -1,5 +1,6 @@
 """One commit of the index, for reading."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
@@ -8,20 +9,21 @@ from typing import Any
 import numpy as np
 
 from searchclust.arrays import Array, among
-from searchclust.backend import Facets, Filter, Matches
-from searchclust.errors import QueryError
-from searchclust.facets import commonest
+from searchclust.backend import Filter, Matches
 from searchclust.features import Collection
 from searchclust.text import Analyzer, key
 from searchclust.text.languages import CODES
-from searchclust_index.query import parse, resolve_field, tree
+from searchclust_index.query import parse, suggest
 from searchclust_index.whoosh.arrayfile import ArrayFile
+from searchclust_index.whoosh.bm25 import Bm25
 from searchclust_index.whoosh.codec import INDEX_NAME
 from searchclust_index.whoosh.folder import FORMAT, IndexFolder
+from searchclust_index.whoosh.lookup import Lookup
+from searchclust_index.whoosh.metadata import facets, passing
 from searchclust_index.whoosh.parts import Part, Parts, StoredDocuments
 from searchclust_index.whoosh.scoring import Evaluator
 from searchclust_index.whoosh.segment import Segment
-from searchclust_index.whoosh.values import value_key
+from searchclust_index.whoosh.spelling import mend
 
 _SCAN_BATCH = 5000
 
@@ -37,7 +39,9 @@ class FolderSnapshot:
         parts = []
         for entry in entries:
             segment = known.get(entry.segid) or Segment(folder.file(INDEX_NAME, entry.segid))
-            live = np.ones(len(segment.id_keys), bool)
+            if entry.size != len(segment.id_keys):
+                raise folder.damaged(f"{segment.file.path.name} is not the segment that was listed")
+            live = np.ones(entry.size, bool)
             live[entry.deleted] = False
             parts.append(Part(entry.segid, segment, live))
         self.parts = Parts(parts)
@@ -46,16 +50,18 @@ class FolderSnapshot:
         self._learned = ArrayFile(folder.file("learned", learned)) if learned else None
         self._notes = {note: ArrayFile(folder.file("note", name)) for note, name in notes.items()}
         self._cache: dict[str, bytes] = {}
+        self._computing: dict[str, threading.Lock] = {}
 
     @cached_property
     def collection(self) -> Collection | None:
         return self._learned.load("collection", Collection) if self._learned else None
 
     def search(self, query: str, limit: int, filters: Sequence[Filter]) -> Matches:
-        evaluator = Evaluator(self.parts, self.analyzer)
-        matched, scores = evaluator.run(parse(query, self.analyzer, self.parts.fields))
+        parsed = parse(query, self.analyzer, self.parts.fields)
+        evaluator = Evaluator(Lookup(self.parts, self.analyzer), self._bm25)
+        matched, scores = evaluator.run(parsed)
         for each in filters:
-            kept = among(matched, self._passing(each, evaluator))
+            kept = among(matched, passing(self.parts, each))
             matched, scores = matched[kept], scores[kept]
         best = np.arange(len(matched))
         if len(matched) > limit:
@@ -63,7 +69,7 @@ class FolderSnapshot:
         # Ties go by id, which no update or merge can change.
         best = best[np.lexsort((self.parts.id_keys[matched[best]], -scores[best]))[:limit]]
         words = list(dict.fromkeys(evaluator.words))
-        return self._matches(matched[best], scores[best], words, matched)
+        return self._matches(matched[best], scores[best], words, matched, query)
 
     def fetch(self, ids: Sequence[str], words: Sequence[str] = ()) -> Matches:
         numbers = self.parts.numbers_of(ids)
@@ -104,38 +110,28 @@ class FolderSnapshot:
         }
 
     def cached(self, name: str, compute: Callable[[], bytes]) -> bytes:
-        if name not in self._cache:
-            self._cache[name] = compute()
-        return self._cache[name]
+        with self._computing.setdefault(name, threading.Lock()):
+            if name not in self._cache:
+                self._cache[name] = self.folder.cached(self.version, name, compute)
+            return self._cache[name]
 
-    def _matches(self, numbers: Array, scores: Array, words: Sequence[str], all_: Array) -> Matches:
-        parts = self.parts
-        corpus = partial(parts.excerpts, numbers, words)
-        documents, facets = StoredDocuments(parts, numbers), partial(self._facets, all_)
+    @cached_property
+    def _bm25(self) -> Bm25:
+        return Bm25(self.parts)
+
+    def _matches(
+        self, best: Array, scores: Array, words: Sequence[str], matched: Array, query: str = ""
+    ) -> Matches:
         return Matches(
-            parts.ids(numbers), scores.tolist(), len(all_), documents, words, corpus, facets
+            self.parts.ids(best),
+            scores.tolist(),
+            len(matched),
+            StoredDocuments(self.parts, best),
+            words,
+            partial(self.parts.excerpts, best, words),
+            partial(facets, self.parts, matched),
+            partial(self._suggestion, query) if query else None,
         )
 
-    def _passing(self, wanted: Filter, evaluator: Evaluator) -> Array:
-        field = resolve_field(wanted.field, self.parts.fields)
-        if field is None:
-            known = ", ".join(self.parts.fields) or "none"
-            raise QueryError(f"There is no field {wanted.field!r} to filter on. Fields: {known}.")
-        if not wanted.values:
-            return evaluator.run(tree.Range(field, wanted.low, wanted.high))[0]
-        keys = np.array(sorted(map(value_key, wanted.values)), np.uint64)
-        return evaluator.holders(field, lambda segment: among(segment.values.keys, keys))
-
-    def _facets(self, matched: Array, fields: Sequence[str], most: int) -> Facets:
-        chosen = np.zeros(len(self.parts.live), bool)
-        chosen[matched] = True
-        totals = {field: Counter[str]() for field in fields}
-        for base, part in self.parts:
-            values = part.segment.values
-            counts = np.bincount(values.values[chosen[base:][values.documents]])
-            present = np.flatnonzero(counts)
-            for field, total in totals.items():
-                rows = present[values.in_field(field)[present]]
-                texts = (str(view, "utf-8") for view in values.texts.views(rows))
-                total.update(dict(zip(texts, counts[rows].tolist(), strict=True)))
-        return {field: commonest(total, most) for field, total in totals.items()}
+    def _suggestion(self, query: str) -> str | None:
+        return suggest(query, self.parts.fields, partial(mend, Lookup(self.parts, self.analyzer)))

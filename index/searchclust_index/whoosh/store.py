@@ -45,6 +45,7 @@ class FolderStore:
     def writer(self) -> Iterator[FolderWriter]:
         with self._reported("write to"), self._folder.locked():
             writer = FolderWriter(self.snapshot())
+            self._folder.tidy()  # a killed writer's files may be what fills the disk
             try:
                 yield writer
                 writer.commit()

@@ -1,72 +1,100 @@
 """The metadata of a segment: each distinct value of each field, and the documents with it."""
 
-import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 
 import numpy as np
 
-from searchclust.arrays import Array
+from searchclust.arrays import Array, spans, tally
 from searchclust.document import Document
 from searchclust.text import Strings, key
+from searchclust_index.query import tree
+from searchclust_index.query.ranges import as_number, as_text
+from searchclust_index.whoosh.vocabulary import Vocabulary
+
+_NOT_METADATA = {tree.ID, "title", "text"}
 
 
 @dataclass(frozen=True)
 class Values:
     names: Strings
-    # An entry for each distinct value:
+    # An entry for each distinct value, in the order of field and text:
     fields: Array
     texts: Strings
     keys: Array
     numbers: Array
-    # An entry for each value of each document:
+    # An entry for each value of each document, in the order of the documents:
     documents: Array
     values: Array
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "Values":
-        names: dict[str, int] = defaultdict(count().__next__)
-        distinct: dict[tuple[int, str], int] = defaultdict(count().__next__)
-        pairs = [
-            (row, distinct[names[field], text])
-            for row, document in enumerate(documents)
-            for field in document.fields
-            for text in dict.fromkeys(document.values(field))
-        ]
+        rows, held = [], []
+        for row, document in enumerate(documents):
+            for field in (document.fields.keys() | {tree.URL}) - _NOT_METADATA:
+                for text in {text.casefold(): text for text in document.values(field)}.values():
+                    rows.append(row)
+                    held.append((field, text))
+        distinct = {value: number for number, value in enumerate(sorted(set(held)))}
+        names = {name: n for n, name in enumerate(dict.fromkeys(name for name, _ in distinct))}
         texts = [text for _, text in distinct]
+        values = np.array([distinct[value] for value in held], np.int32)
         return cls(
             Strings.of([name.encode() for name in names]),
-            np.array([field for field, _ in distinct], np.int32),
+            np.array([names[field] for field, _ in distinct], np.int32),
             Strings.of([text.encode() for text in texts]),
             np.array([value_key(text) for text in texts], np.uint64),
-            np.array([_number(text) for text in texts], np.float64),
-            *np.array(pairs, np.int32).reshape(-1, 2).T,
+            np.array([as_number(text) for text in texts], np.float64),
+            np.array(rows, np.int32),
+            values[np.lexsort((values, rows))],
         )
-
-    @cached_property
-    def field_numbers(self) -> dict[str, int]:
-        return {self.names[number]: number for number in range(len(self.names))}
 
     def in_field(self, field: str) -> Array:
         """Which values belong to a field."""
-        mask: Array = self.fields == self.field_numbers.get(field, -1)
+        mask: Array = self.fields == self._field_numbers.get(field, -1)
         return mask
 
     def holders(self, chosen: Array) -> Array:
         """The documents, in order, that have any of the chosen values."""
-        return np.unique(self.documents[chosen[self.values]])
+        return tally(self.documents[chosen[self.values]])[0]
+
+    def counts(self, documents: Array) -> tuple[Array, Array]:
+        """The values that these documents have, in order, and how many of them have each."""
+        rows = documents.astype(self.documents.dtype)
+        places = spans(self.documents.searchsorted(rows), self.documents.searchsorted(rows + 1))
+        return tally(self.values[places])
+
+    def within(self, field: str, query: tree.Range) -> Array:
+        """Which values lie in a range. Only the answers for this field count."""
+        inside = ~np.isnan(self.numbers)
+        if isinstance(query.low, str) or isinstance(query.high, str):
+            rows, texts = self._comparable(field)
+            inside[:] = False
+            inside[rows[texts.expand(query)]] = True
+            return inside
+        if query.low is not None:
+            inside &= self.numbers >= query.low if query.with_low else self.numbers > query.low
+        if query.high is not None:
+            inside &= self.numbers <= query.high if query.with_high else self.numbers < query.high
+        return inside
+
+    def _comparable(self, field: str) -> tuple[Array, Vocabulary]:
+        if field not in self._comparables:
+            rows = np.flatnonzero(self.in_field(field))
+            texts = [as_text(str(view, "utf-8")).encode() for view in self.texts.views(rows)]
+            self._comparables[field] = rows, Vocabulary(Strings.of(texts))
+        return self._comparables[field]
+
+    @cached_property
+    def _comparables(self) -> dict[str, tuple[Array, Vocabulary]]:
+        return {}
+
+    @cached_property
+    def _field_numbers(self) -> dict[str, int]:
+        return {self.names[number]: number for number in range(len(self.names))}
 
 
 def value_key(text: str) -> int:
-    """Filters compare whole values, in any letter case."""
+    """Filters and facets compare whole values, in any letter case."""
     return key(text.casefold())
-
-
-def _number(text: str) -> float:
-    try:
-        return math.nan if text[0].isalpha() else float(text)
-    except ValueError:
-        return math.nan

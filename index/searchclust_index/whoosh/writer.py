@@ -5,21 +5,23 @@ from collections.abc import Iterable, Sequence
 import msgspec
 import numpy as np
 
+from searchclust.arrays import Array
 from searchclust.document import Document
 from searchclust.features import Collection
 from searchclust.settings import Settings
-from searchclust.text import Analyzer, Corpus, key
-from searchclust_index.records import encode_document
+from searchclust.text import Analyzer, Corpus
+from searchclust_index.records import encode_and_count
 from searchclust_index.whoosh.arrayfile import write_arrays
 from searchclust_index.whoosh.codec import INDEX_NAME, ArraySegment
 from searchclust_index.whoosh.folder import new_name
 from searchclust_index.whoosh.parts import Part, Parts
-from searchclust_index.whoosh.segment import Segment, write_segment
+from searchclust_index.whoosh.segment import Segment, keys_of, write_segment
 from searchclust_index.whoosh.snapshot import FolderSnapshot
 
 # A segment is built in memory, so these bound the memory of indexing and of merging.
 SEGMENT_BYTES = 40_000_000
 SEGMENT_DOCUMENTS = 200_000
+SEGMENT_VALUES = 500_000
 _LEAST_TO_MERGE = 4
 _LEAST_LIVE_SHARE = 0.7
 
@@ -33,14 +35,17 @@ class FolderWriter:
         self._manifest = msgspec.structs.replace(before.manifest, notes=dict(before.manifest.notes))
         self._parts = list(before.parts.parts)
         self._waiting: dict[str, bytes] = {}
-        self._waiting_bytes = 0
+        self._waiting_bytes = self._waiting_values = 0
 
     def add(self, documents: Iterable[Document]) -> None:
         for document in documents:
-            self._waiting[document.id] = record = encode_document(document)
-            self._waiting_bytes += len(record)
-            if self._waiting_bytes > SEGMENT_BYTES or len(self._waiting) >= SEGMENT_DOCUMENTS:
+            record, values = encode_and_count(document)
+            size, count = self._waiting_bytes + len(record), self._waiting_values + values
+            if not _fits(size, len(self._waiting) + 1, count):
                 self._flush()
+            self._waiting[document.id] = record
+            self._waiting_bytes += len(record)
+            self._waiting_values += values
 
     def delete(self, ids: Iterable[str]) -> None:
         ids = list(ids)
@@ -49,11 +54,8 @@ class FolderWriter:
         self._manifest.changes += self._drop(ids)
 
     def set_note(self, name: str, content: bytes) -> None:
-        if (
-            name not in self._manifest.notes
-            or content != self.before.note(name)
-            or self._noted(name)
-        ):
+        self._manifest.notes[name] = self.before.manifest.notes.get(name, "")
+        if content != self.before.note(name):
             self._manifest.notes[name] = file = new_name()
             write_arrays(self._folder.file("note", file), {"content": np.frombuffer(content, "u1")})
 
@@ -63,7 +65,7 @@ class FolderWriter:
             self._analyzer, self._parts = Analyzer(settings.language, settings.user_words), []
             self._manifest.analyzer, self._manifest.learned = self._analyzer.fingerprint, None
             for batch in self.before.scan():
-                self.add(batch.documents[place] for place in range(len(batch.ids)))
+                self.add(batch.documents)
 
     def commit(self) -> None:
         self._flush()
@@ -79,17 +81,15 @@ class FolderWriter:
         ]
         self._folder.commit(self.before.generation + 1, self._manifest, entries)
 
-    def _noted(self, name: str) -> bool:
-        return self._manifest.notes[name] != self.before.manifest.notes.get(name)
-
     def _drop(self, ids: Sequence[str]) -> int:
         """Delete these ids from the segments, and say how many were there."""
-        id_keys, size = np.fromiter(map(key, ids), np.uint64), Parts(self._parts).size
+        id_keys, size = keys_of(ids), Parts(self._parts).size
         self._parts = [left for part in self._parts if (left := part.without(id_keys)).size]
         return size - Parts(self._parts).size
 
     def _flush(self) -> None:
-        waiting, self._waiting, self._waiting_bytes = self._waiting, {}, 0
+        waiting, self._waiting = self._waiting, {}
+        self._waiting_bytes = self._waiting_values = 0
         if waiting:
             self._drop(list(waiting))
             self._write(list(waiting.values()))
@@ -127,15 +127,22 @@ def _to_merge(parts: Sequence[Part]) -> list[Part]:
 
     Each merge at least doubles the segment that a document is in, so few ever rewrite it.
     """
-    ordered, total, documents, count = sorted(parts, key=_bytes), 0.0, 0, 0
-    for number, part in enumerate(ordered, 1):
-        if total + _bytes(part) > SEGMENT_BYTES or documents + part.size > SEGMENT_DOCUMENTS:
+    ordered, total, count = sorted(parts, key=lambda part: _load(part)[0]), np.zeros(3), 0
+    for number, load in enumerate(map(_load, ordered), 1):
+        if not _fits(*(total + load)):
             break
-        if number >= _LEAST_TO_MERGE and _bytes(part) <= total:
+        if number >= _LEAST_TO_MERGE and load[0] <= total[0]:
             count = number
-        total, documents = total + _bytes(part), documents + part.size
+        total += load
     return ordered[:count] or [p for p in parts if p.size < _LEAST_LIVE_SHARE * len(p.live)][:1]
 
 
-def _bytes(part: Part) -> float:
-    return part.segment.file.length("records.data") * part.size / len(part.live)
+def _load(part: Part) -> Array:
+    """Roughly the bytes, documents and values that are live."""
+    length = part.segment.file.length
+    whole = np.array([length("records.data"), len(part.live), length("values.values")])
+    return whole * part.size / len(part.live)
+
+
+def _fits(size: float, documents: float, values: float) -> bool:
+    return size <= SEGMENT_BYTES and documents <= SEGMENT_DOCUMENTS and values <= SEGMENT_VALUES
