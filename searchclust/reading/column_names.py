@@ -6,12 +6,13 @@ from functools import lru_cache
 
 ABSTRACT = "abstract abstractnote abstracttext descriptionabstract 摘要 中文摘要 内容摘要 文摘"
 DATES = """
-    publicationdate datepublished pubdate pubtime dateissued issued published publishedat coverdate date
+    publicationdate datepublished pubdate pubtime dateissued issued published publishedat
+    coverdate date
     发表时间 發表時間 发表日期 出版时间 出版日期 发布时间 发布日期 日期
 """
 NAMES = {
     "id": """
-        id docid documentid uid uuid eid utuniquewosid pmid lensid publicationid paperid
+        id docid documentid uid uuid eid utuniquewosid lensid publicationid pmid paperid
         articleid recordid identifier key 编号 編號 文档编号 文献编号 标识符
     """,
     "title": """
@@ -24,8 +25,8 @@ NAMES = {
         summary description snippet excerpt 简介 簡介 内容简介 描述 概要
     """,
     "url": """
-        url link identifieruri uri href weburl itemurl articleurl doilink pdflink externalurl sourcelinkout
-        dimensionsurl 链接 鏈接 連結 网址 網址 原文链接 全文链接
+        url link identifieruri uri href weburl itemurl articleurl doilink pdflink
+        externalurl sourcelinkout dimensionsurl 链接 鏈接 連結 网址 網址 原文链接 全文链接
     """,
     "authors": """
         authorfullnames authors author authornames creators creator contributorauthor byline
@@ -45,7 +46,7 @@ NAMES = {
         keywords keyword authorkeywords indexkeywords keywordsplus meshterms ieeeterms manualtags
         关键词 關鍵詞 关键字 關鍵字 中文关键词 主题词 主題詞
     """,
-    "doi": "doi itemdoi",
+    "doi": "doi itemdoi doidoi",
 }
 ROLES = {role: names.split() for role, names in NAMES.items()}
 ABSTRACTS = frozenset(ABSTRACT.split())

@@ -7,10 +7,18 @@ from searchclust.document import Document
 from searchclust.errors import InputError
 from searchclust.reading.column_names import ABSTRACTS, LOOSE, ROLES, role_of, squeeze, usual_name
 from searchclust.reading.reader import Paper
-from searchclust.reading.values import doi_of, keywords_of, line_of, names_of, text_of, year_of
+from searchclust.reading.values import (
+    doi_of,
+    id_of,
+    keywords_of,
+    line_of,
+    names_of,
+    text_of,
+    year_of,
+)
 
 _CLEANERS: dict[str, Callable[[Any], Any]] = {
-    "id": line_of,
+    "id": id_of,
     "title": line_of,
     "text": text_of,
     "url": line_of,

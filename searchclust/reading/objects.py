@@ -67,6 +67,20 @@ def object_documents(
         source.note(chosen)
 
 
+def line_documents(source: Source) -> Iterator[Document]:
+    """A document for each line of JSON."""
+
+    def values() -> Iterator[tuple[int, Any]]:
+        for number, line in enumerate(source.lines(), 1):
+            try:
+                if not line.isspace():
+                    yield number, parse_json(line)
+            except (InputError, LimitError) as error:
+                source.skip(f"line {number}", str(error))
+
+    return object_documents(source, values(), "line")
+
+
 def unmarked(highlights: dict[str, list[str]]) -> dict[str, str]:
     """A search engine's highlights as plain text."""
     joined = {field: text_of(passages) for field, passages in highlights.items()}
@@ -83,15 +97,12 @@ def _flat(value: Any) -> dict[str, Any] | None:
     """A record's keys on one level, also from a search engine's hit."""
     if not isinstance(value, dict):
         return {"text": value} if isinstance(value, str) else None
-    if "_source" in value or "fields" in value:
-        if tuple(value)[:4] == OWN_KEYS:
-            return value
-        parts = [unmarked(value.get("highlight", {})), value.get("fields"), value.get("_source")]
-        inner = {k: v for part in parts if isinstance(part, dict) for k, v in part.items()}
-        if inner and "_id" in value:
-            return inner | {"id": value["_id"]}
-        if inner:
-            return inner | {k: v for k, v in value.items() if k not in ("fields", "_source")}
+    if "_id" in value and value.keys() & {"_source", "_score"}:
+        parts = unmarked(value.get("highlight", {})), value.get("fields"), value.get("_source")
+        merged = {key: item for part in parts if part for key, item in part.items()}
+        return merged | {"id": value["_id"]}
+    if isinstance(value.get("fields"), dict) and tuple(value)[:4] != OWN_KEYS:
+        return dict(value.pop("fields")) | value
     return value
 
 

@@ -23,6 +23,7 @@ STANDARD_INPUT = "standard input"
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
 _BLOCK = 1 << 16
 _ASCII_RUN = re.compile(rb"(?<=[\t\n\r -~]{3})[\t\n\r -~]+(?=[\t\n\r -~]{3})")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 
@@ -53,7 +54,8 @@ class Source:
 
     @property
     def is_binary(self) -> bool:
-        return "\0" in self.head
+        """Text may hold a stray control character, but not many."""
+        return len(_CONTROL.findall(self.head)) > 1 + len(self.head) // 100
 
     @cached_property
     def encoding(self) -> str:

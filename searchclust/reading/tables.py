@@ -18,6 +18,7 @@ Row = tuple[int, list[str]]
 SEPARATORS = ",;\t|，"
 _SAMPLE_ROWS = 50
 _LONGEST_NAME = 60
+_NO_VALUE = {"", "[No abstract available]", "[No author name available]", "[No title available]"}
 
 
 def table_documents(source: Source, rows: Iterable[Row], *, sheet: str = "") -> Iterator[Document]:
@@ -43,7 +44,9 @@ def table_documents(source: Source, rows: Iterable[Row], *, sheet: str = "") -> 
         if any(cells[len(header) :]):
             source.skip(f"{where}row {number}", f"{len(cells)} cells under {len(header)} columns")
             continue
-        document = layout.document({n: c for n, c in zip(columns, cells, strict=False) if c})
+        document = layout.document(
+            {n: c for n, c in zip(columns, cells, strict=False) if c not in _NO_VALUE}
+        )
         if document.title or document.text:
             yield document
         else:
@@ -102,6 +105,11 @@ def has_header(head: str) -> bool:
             if len(roles) > 1 and roles & {"title", "text"} and len(below) >= len(row):
                 return True
     return False
+
+
+def names_its_columns(rows: Iterable[Row], chosen: Mapping[str, str]) -> bool:
+    """Whether a table has a header with a known name."""
+    return any(_known_names(cells, chosen) for _, cells in islice(rows, _SAMPLE_ROWS))
 
 
 def _parse(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:

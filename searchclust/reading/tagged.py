@@ -39,7 +39,7 @@ class TaggedFormat:
         entries: list[tuple[str, list[str]]] = []
         has_first = False
         for number, line in enumerate(source.lines(), 1):
-            found = match(line.lstrip("\ufeff"))
+            found = match(line.lstrip("\ufeff").replace("\xa0", " "))
             if not found:
                 if entries:
                     entries[-1][1].append(line)

@@ -1,19 +1,23 @@
 """One form for years, names, keywords and DOIs, however a database spelt them."""
 
 import re
+from datetime import date, timedelta
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from searchclust.document import value_text
 
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
 _GROUPED_YEAR = re.compile(r"^([12])[,.'’\s](\d{3})(?!\d)")
+_SERIAL_DATE = re.compile(r"[2-5]\d{4}(\.\d+)?")  # as a spreadsheet counts days
 _DOI = re.compile(r"10\.\d+(?:\.\d+)*/\S+")
 _SEMICOLON = re.compile(r"[;；\n|]")
 _COMMA = re.compile(r"\s*[,，、]\s*")
 _AND = re.compile(r",?\s+(?:and|&)\s+")
-_HAN_NAMES = re.compile(r"[\u3400-\u9fff·]{2,}(?:[,，、\s]+[\u3400-\u9fff·]{2,})+[,，、\s]*")
+_HAN_LIST = re.compile(r"[\u3400-\u9fff·]{2,}(?:[,，、\s]+[\u3400-\u9fff·]{2,})+[,，、\s]*")
 _INITIALS = re.compile(r"(?:[^\W\da-z]\.?[\s-]?){1,3}")
+_TIDY_NAME = re.compile(r"(?! )[A-Za-zÀ-ɏ ,.'-]+(?<! )")
 _AUTHOR_NUMBER = re.compile(r"\s*(?:\(\d+\)|\[[\d,]+\])$")
 
 
@@ -33,14 +37,27 @@ def text_of(value: Any) -> str:
 
 def line_of(value: Any) -> str:
     """The first of the values, on one line."""
-    return " ".join(text_of(value[0] if isinstance(value, list) and value else value).split())
+    if type(value) is not str:
+        value = text_of(value[0] if isinstance(value, list) and value else value)
+    if not value.isprintable() or "  " in value:
+        value = " ".join(value.split())
+    return normalize("NFC", value.strip())
+
+
+def id_of(value: Any) -> str:
+    """Programs that keep ids as floating-point numbers write 7 as "7.0"."""
+    text = value.strip() if type(value) is str else line_of(value)
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
 def year_of(value: Any) -> int | None:
     """2019 from 2019.0, "2019-03-01", "March 2019", "c2019" or "2019年"."""
     if type(value) is int and value < 10_000:
         return value
-    found = _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", str(value).strip()))
+    text = str(value).strip()
+    if _SERIAL_DATE.fullmatch(text):
+        return (date(1899, 12, 30) + timedelta(days=float(text))).year
+    found = _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", text))
     return int(found[1]) if found else None
 
 
@@ -52,6 +69,8 @@ def doi_of(value: Any) -> str:
 
 def keywords_of(value: Any) -> list[str]:
     text = text_of(value)
+    if _HAN_LIST.fullmatch(text):
+        return _split(_COMMA, ",".join(text.split()))
     # Headings such as "Carcinoma, Ductal" hold commas, so those only count in a plain string.
     by_comma = isinstance(value, str) and not _SEMICOLON.search(text)
     return list(dict.fromkeys(_split(_COMMA if by_comma else _SEMICOLON, text)))
@@ -59,10 +78,12 @@ def keywords_of(value: Any) -> list[str]:
 
 def names_of(value: Any) -> list[str]:
     """People, from a list or from one string."""
+    if type(value) is list and all(type(n) is str and _TIDY_NAME.fullmatch(n) for n in value):
+        return value
     text = text_of(value)
     names = _split(_SEMICOLON, text)
     if len(names) == 1:
-        if _HAN_NAMES.fullmatch(names[0]):
+        if _HAN_LIST.fullmatch(names[0]):
             return _split(_COMMA, ",".join(names[0].split()))
         if isinstance(value, str) and not _SEMICOLON.search(text):
             names = [name for part in _split(_AND, text) for name in _split_at_commas(part)]
@@ -78,4 +99,4 @@ def _split_at_commas(text: str) -> list[str]:
 
 
 def _split(separator: re.Pattern[str], text: str) -> list[str]:
-    return [part for piece in separator.split(text) if (part := piece.strip())]
+    return [part for piece in separator.split(normalize("NFC", text)) if (part := piece.strip())]

@@ -89,7 +89,7 @@ class Ledger:
         entry.route = file.route
         if entry.stamp != stamp:
             with file.path.open("rb") as stream:
-                digest = hashlib.file_digest(stream, xxh3_128).hexdigest()  # type: ignore[arg-type]
+                digest = hashlib.file_digest(stream, xxh3_128).hexdigest()
             entry.options = entry.options if digest == entry.digest else None
             entry.stamp, entry.digest = stamp, digest
         if entry.options != self._options:

@@ -1,6 +1,6 @@
 """One run of `index`: read what has changed, and drop what is gone."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -29,17 +29,18 @@ def sync(
     reader: str | None = None,
     plugins: Registry | None = None,
     progress: Callable[[int], None] | None = None,
-    skip: Iterable[Path] = (),
 ) -> Report:
     """Bring an index in step with files and folders, in one write.
 
-    `progress` is told how many documents have been read. Folders to `skip`, such as the
-    index's own, are not entered. The other options are those of `read_documents`.
+    `progress` is told how many documents have been read. The other options are those of
+    `read_documents`.
     """
     report = Report()
     reading = Reading(columns, reader, plugins, report)
     options = msgspec.json.encode([reader, reading.columns], order="sorted").decode()
-    with Walk(paths, report, skip) as walk, store.writer() as writer, closing(Spool()) as spool:
+    home = store.snapshot().info().get("location")  # the index may lie in a folder being read
+    walk = Walk(paths, report, skip=[Path(home)] if home else [])
+    with walk, store.writer() as writer, closing(Spool()) as spool:
         ledger = Ledger(writer.before, reading, options)
         _Run(writer, reading, ledger, spool, progress or (lambda _: None)).apply(walk)
     reading.note_unknown()

@@ -36,6 +36,7 @@ def separated(separator):
         CLEAN.replace("id,title,text,year", "编号,Title-题名,正文,發表年份"),
         CLEAN.replace("3\n", "3\n\n,,,,\n" + ",".join(HEADER) + "\n"),
         CLEAN.replace("2019", "2019-03-01").replace("2020,", "2020.0"),
+        CLEAN.replace("\n1,", "\n1.0,"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
     ],
 )
@@ -46,7 +47,10 @@ def test_variations_give_the_same_documents(tmp_path, content):
 def test_spreadsheets_give_the_same_documents(tmp_path):
     first = [1, "Cats", "Purr, and\nsleep", datetime.date(2019, 3, 1), 3.0]
     content = xlsx(
-        A=[["My pets"], [], HEADER, first], Empty=[], B=[HEADER, [2, "Dogs", "Bark", 2020]]
+        A=[["My pets"], [], HEADER, first],
+        Empty=[],
+        Notes=[["Exported on 1 March"], ["by a database"]],
+        B=[HEADER, [2, "Dogs", "Bark", 2020]],
     )
     assert [document.to_dict() for document in read(tmp_path / "a.xlsx", content)] == EXPECTED
 

@@ -5,7 +5,18 @@ from searchclust.reading.values import doi_of, keywords_of, names_of, year_of
 
 @pytest.mark.parametrize(
     "value",
-    [2019, 2019.0, "2019", "2019-03-01", "01/03/2019", "20190301", "c2019.", "2019年3月", "2,019"],
+    [
+        2019,
+        2019.0,
+        "2019",
+        "2019-03-01",
+        "01/03/2019",
+        "20190301",
+        "c2019.",
+        "2019年3月",
+        "2,019",
+        43525,
+    ],
 )
 def test_years(value):
     assert year_of(value) == 2019
@@ -36,6 +47,7 @@ def test_names(value, names):
 
 def test_keywords_keep_their_commas_where_something_else_separates_them():
     assert keywords_of("a, b") == keywords_of("a；b；a") == ["a", "b"]
+    assert keywords_of(["聚类 检索"]) == ["聚类", "检索"]
     assert keywords_of("Carcinoma, Ductal; Humans") == ["Carcinoma, Ductal", "Humans"]
 
 

@@ -42,14 +42,13 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _records(source: Source) -> Iterator[tuple[str, dict[str, Any]]]:
-    import bibtexparser
-    from bibtexparser import model
+    from bibtexparser import entrypoint, model
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # its failures are reported below
     macros: dict[str, str] = {}
     entries = []
     text = _NO_KEY.sub(r"\g<0>,", source.text())
-    for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for block in entrypoint.parse_string(text, parse_stack=[]).blocks:
         place = f"line {(block.start_line or 0) + 1}"
         # Scopus repeats both keys and fields, which loses nothing that is needed here.
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:

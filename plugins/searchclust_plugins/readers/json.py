@@ -9,22 +9,26 @@ from searchclust import Document, hookimpl
 from searchclust.errors import InputError
 from searchclust.reading import Reader, Source, starts_like
 from searchclust.reading.column_names import role_of
-from searchclust.reading.objects import object_documents, parse_json, unmarked
-from searchclust_plugins.readers import jsonl
+from searchclust.reading.objects import line_documents, object_documents, parse_json, unmarked
 
 _SUMMARY = "JSON, and saved responses of Elasticsearch, OpenSearch and Solr"
 _IS_JSON = starts_like(r'\{\s*"|\[\s*[{"]|\[\s*\]\s*$')
+is_one_value = starts_like(r'\[\s*[{"\]]|\{(.*\[)?\s*\n')  # a list, or an object over several lines
 _LIST_NAMES = ("hits", "docs", "documents", "records", "results", "items", "data", "rows")
 _SOLR_TYPE = re.compile(r"_(s|ss|t|txt|txt_[a-z]+|i|is|l|dt|str)$")
 
 
 def read(source: Source) -> Iterator[Document]:
-    filled = (line for line in source.lines() if not line.isspace())
-    if jsonl.is_json_lines("".join(islice(filled, 2))):
-        return jsonl.read(source)
+    if not is_one_value(source.head) and _has_object_lines(source):
+        return line_documents(source)
     text = source.text()
     records = _records(parse_json(text)) if text.strip() else []
     return object_documents(source, enumerate(records, 1), "record")
+
+
+def _has_object_lines(source: Source) -> bool:
+    lines = list(islice((line.rstrip() for line in source.lines() if not line.isspace()), 5))
+    return len(lines) > 1 and any(line[0] == "{" and line[-1] == "}" for line in lines)
 
 
 def _records(value: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from searchclust.reading.tagged import TaggedFormat
 
 _IS_RIS = starts_like(r"(.{0,200}\n){0,12}TY\s{1,3}- ?[A-Za-z]+.*\n\s*[A-Z][A-Z0-9]\s{1,3}-")
 RIS = TaggedFormat(
-    line=r"([A-Z][A-Z0-9])(?: {2,3}-| - | -$|\t-)",
+    line=r"([A-Z][A-Z0-9])(?: {2,3}[-–]| - | -$|\t-)",
     first="TY",
     last="ER",
     lists=["KW", "AU", "A1", "UR"],

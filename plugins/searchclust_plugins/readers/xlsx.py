@@ -1,6 +1,7 @@
 """Spreadsheets, including the web pages and text that databases save as .xls."""
 
 from collections.abc import Iterator
+from typing import Any
 from zipfile import is_zipfile
 
 from searchclust import Document, hookimpl
@@ -8,7 +9,7 @@ from searchclust.document import value_text
 from searchclust.errors import InputError
 from searchclust.reading import Reader, Source
 from searchclust.reading.markup import Page
-from searchclust.reading.tables import delimited_rows, table_documents
+from searchclust.reading.tables import Row, delimited_rows, names_its_columns, table_documents
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -35,16 +36,23 @@ def _read_workbook(source: Source) -> Iterator[Document]:
         except PasswordError:
             raise InputError("it is encrypted") from None
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    for sheet in sheets:
-        if sheet.visible != SheetVisibleEnum.Visible:
-            source.note(f"passed over the hidden sheet {sheet.name}")
-            continue
-        cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-        rows = (list(map(value_text, row)) for row in cells.iter_rows()) if cells.height else ()
+    shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    if len(shown) > 1:  # a sheet with no known column, beside others, holds notes about them
+        tables = [n for n in shown if names_its_columns(_rows(workbook, n), source.columns)]
+        shown = tables or shown
+    if others := [sheet.name for sheet in sheets if sheet.name not in shown]:
+        source.note(f"passed over sheets that are hidden or name no column: {', '.join(others)}")
+    for name in shown:
         try:
-            yield from table_documents(source, enumerate(rows, 1), sheet=sheet.name)
+            yield from table_documents(source, _rows(workbook, name), sheet=name)
         except InputError as error:
-            source.skip(f"sheet {sheet.name}", str(error))
+            source.skip(f"sheet {name}", str(error))
+
+
+def _rows(workbook: Any, name: str) -> Iterator[Row]:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    rows = sheet.iter_rows() if sheet.height else ()
+    return enumerate((list(map(value_text, row)) for row in rows), 1)
 
 
 @hookimpl

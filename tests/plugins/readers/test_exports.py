@@ -52,7 +52,7 @@ def test_bibtex_macros_cannot_explode(tmp_path):
 def test_ris_with_a_preamble_older_tags_wrapped_lines_and_no_last_end(tmp_path):
     content = (
         "Provider: A publisher\nContent: text/plain\n\nTY  - JOUR\nT1  - A long\n title\n"
-        "A1  - Author, A.\nY1  - 2019/03/01/\nN2  - Words.\nKW  - one\ntwo, too\nER  -\n\n"
+        "A1  - Author, A.\nY1  - 2019/03/01/\nN2\xa0\xa0-\xa0Words.\nKW  - one\ntwo, too\nER  -\n\n"
         "2.\nTY  - JOUR\nAU  - Author, B.\nER  - \nTY  - BOOK\nTI  - Last"
     )
     papers, problems = attempt(tmp_path / "a.txt", content)

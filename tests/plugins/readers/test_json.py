@@ -22,7 +22,12 @@ MARKED = {id_: {"body": [f"<em>{r['body']}</em>"]} for id_, r in BARE.items()}
         {
             "hits": {
                 "hits": [
-                    {"_id": k, "fields": {"title": [v["title"]]}, "highlight": MARKED[k]}
+                    {
+                        "_id": k,
+                        "_score": 1,
+                        "fields": {"title": [v["title"]]},
+                        "highlight": MARKED[k],
+                    }
                     for k, v in BARE.items()
                 ]
             }
@@ -55,6 +60,17 @@ def test_bad_lines_are_named_and_the_rest_is_read(tmp_path):
     assert [document.text for document in documents] == ["a", "? b"]
     causes = ["2: not valid JSON", "4: neither", "5: no title or text", "6: nested over"]
     assert all(f"line {cause}" in problems for cause in causes)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
+def test_a_bad_first_line_does_not_hide_the_format(tmp_path, name):
+    documents, problems = attempt(tmp_path / name, '{"text": "cut\n{"text": "whole"}\n')
+    assert [document.text for document in documents] == ["whole"]
+    assert "line 1" in problems
+
+
+def test_a_list_saved_as_json_lines(tmp_path):
+    assert len(read(tmp_path / "a.jsonl", json.dumps(RECORDS, indent=1))) == 2
 
 
 def test_citation_json(tmp_path):
