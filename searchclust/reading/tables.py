@@ -138,7 +138,7 @@ def _find_separator(lines: list[str], chosen: Mapping[str, str]) -> tuple[str, i
 
 def _find_header(rows: Sequence[list[str]], chosen: Mapping[str, str]) -> int | None:
     """The row that names the columns, below any title rows. None if the data starts at once."""
-    sizes = [sum(map(bool, row)) for row in rows]
+    sizes = [1 + sum(map(bool, row[1:])) for row in rows]  # a column of row numbers has no name
     counts = Counter(sizes)
     usual = max(counts, key=lambda size: (counts[size] * size, size))
     first_full = next(at for at, size in enumerate(sizes) if size >= usual)

@@ -11,14 +11,14 @@ from searchclust.document import value_text
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:[01]\d(?:[0-3]\d)?)?(?!\d)")
 _GROUPED_YEAR = re.compile(r"^([12])[,.'’\s](\d{3})(?!\d)")
 _SERIAL_DATE = re.compile(r"[2-5]\d{4}(\.\d+)?")  # as a spreadsheet counts days
-_DOI = re.compile(r"10\.\d+(?:\.\d+)*/\S+")
+_DOI = re.compile(r"10\.\d+(?:\.\d+){0,5}/\S+")
 _SEMICOLON = re.compile(r"[;；\n|]")
-_COMMA = re.compile(r"\s*[,，、]\s*")
-_AND = re.compile(r",?\s+(?:and|&)\s+")
+_COMMA = re.compile("[,，、]")
+_AND = re.compile(r",?\s(?:and|&)\s")
 _HAN_LIST = re.compile(r"[\u3400-\u9fff·]{2,}(?:[,，、\s]+[\u3400-\u9fff·]{2,})+[,，、\s]*")
 _INITIALS = re.compile(r"(?:[^\W\da-z]\.?[\s-]?){1,3}")
 _TIDY_NAME = re.compile(r"(?! )[A-Za-zÀ-ɏ ,.'-]+(?<! )")
-_AUTHOR_NUMBER = re.compile(r"\s*(?:\(\d+\)|\[[\d,]+\])$")
+_AUTHOR_NUMBER = re.compile(r" ?(?:\(\d+\)|\[[\d,]+\])$")
 
 
 def text_of(value: Any) -> str:

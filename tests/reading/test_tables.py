@@ -108,5 +108,10 @@ def test_a_table_without_a_header_keeps_its_first_row(tmp_path):
     assert [document.text for document in documents] == ["Cats purr", "Dogs bark"]
 
 
+def test_a_header_may_leave_the_row_numbers_unnamed(tmp_path):
+    documents = read(tmp_path / "a.csv", ",review,label\n0,Great film,1\n1,Bad,0\n")
+    assert [document.text for document in documents] == ["Great film", "Bad"]
+
+
 def test_a_year_that_is_none_stays_as_written(tmp_path):
     assert read(tmp_path / "a.csv", "title,year\nA,in press\n")[0].fields == {"year": "in press"}

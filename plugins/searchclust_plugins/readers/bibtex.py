@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -32,6 +33,8 @@ _KEYWORDS = ("author_keywords", "keywords", "keyword", "keywords-plus")
 _LONGEST_EXPANSION = 20_000
 _INHERITED = ("year", "date", "booktitle", "publisher")
 _NO_KEY = re.compile(r"(?i)@(?!string)\w+\{(?=\s*[\w-]+\s*=)")  # as Wanfang writes entries
+_LINK = re.compile(r"\\href\{[^{}]*\}")
+_DOLLAR = re.compile(r"(?<!\\)\$")
 _PIECE = re.compile(r"(?<!\\)[{}\"#]")
 # Databases leave these bare, meaning the characters themselves.
 _BARE = re.compile(r"(?<!\\)([%&#]|\$(?= ?\d[\d,.]*(?:[\s;)/]|[,.]?$))|~(?= ?\d)(?<![^\s(]~))")
@@ -103,11 +106,13 @@ def _expand(value: str, macros: dict[str, str]) -> str:
 def _plain(latex: str) -> str:
     text = " ".join(latex.split())
     if "\\" in text or "$" in text:  # the converter is slow, and most values have no need of it
-        text = _converter().latex_to_text(_BARE.sub(_literal, text))
-    else:
-        text = re.sub(r"(?<=[^\s(])~", " ", text).replace("{", "").replace("}", "")
-        text = text.replace("---", "—").replace("--", "–").replace("``", "“").replace("''", "”")
-    return " ".join(text.split())
+        marked = _BARE.sub(_literal, _LINK.sub("", text))
+        if len(_DOLLAR.findall(marked)) % 2:  # money, then, not mathematics
+            marked = _DOLLAR.sub(_literal, marked)
+        with suppress(Exception):  # it fails in many ways on faulty LaTeX, which is then kept
+            return " ".join(_converter().latex_to_text(marked).split())
+    text = re.sub(r"(?<=[^\s(])~", " ", text).replace("{", "").replace("}", "")
+    return text.replace("---", "—").replace("--", "–").replace("``", "“").replace("''", "”")
 
 
 def _literal(mark: re.Match[str]) -> str:

@@ -44,6 +44,14 @@ def test_bibtex_survives_repeats_missing_keys_and_a_broken_entry(tmp_path):
     assert problems.endswith("line 2: a malformed entry; check its braces and commas")
 
 
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [(r"A \href{http://a}{link}", "A link"), ("US$ rises", "US$ rises"), (r"Half \frac", "Half")],
+)
+def test_faulty_latex_keeps_its_words(tmp_path, latex, text):
+    assert read(tmp_path / "a.bib", f"@misc{{k, title={{{latex}}}}}")[0].title.startswith(text)
+
+
 def test_bibtex_macros_cannot_explode(tmp_path):
     macros = "".join(f"@string{{m{n + 1} = m{n} # m{n}}}\n" for n in range(60))
     assert "limit" in attempt(tmp_path / "a.bib", macros)[1]
