@@ -1,10 +1,10 @@
-"""What a range compares: numbers, dates or text. Backends store values as these functions say."""
+"""How a field's values compare, in filters and ranges. Backends store them as these say."""
 
 import math
 import re
 
 from searchclust.errors import QueryError
-from searchclust.text import fold
+from searchclust.text import fold, key
 from searchclust_index.query import tree
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -30,6 +30,11 @@ _NUMBER = re.compile(r"[-+]?(?:\d+(?:,\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _LONGEST = 48  # of a number or a date
 _LONGEST_TEXT = 256
 _LAST = "~"  # sorts after any way to go on with a date
+
+
+def value_key(text: str) -> int:
+    """Filters and facets compare whole values, in any letter case."""
+    return key(text.casefold())
 
 
 def as_number(value: str) -> float:

@@ -76,6 +76,14 @@ def resolve_field(name: str, fields: Collection[str]) -> str | None:
     return known.get(name) or known.get(f"{name}s") or known.get(name.removesuffix("s"))
 
 
+def filter_field(name: str, fields: Collection[str]) -> str:
+    """The field that a filter names: `id`, or one of the index's metadata fields."""
+    if field := resolve_field(name, [tree.ID, *fields]):
+        return field
+    known = ", ".join(fields) or "none"
+    raise QueryError(f"There is no field {name!r} to filter on. Fields: {known}.")
+
+
 def searchable(fields: Collection[str]) -> list[str]:
     """The names that may stand before a colon, given an index's metadata fields."""
     return list(dict.fromkeys([*tree.SECTION_FIELDS, tree.ID, *fields]))

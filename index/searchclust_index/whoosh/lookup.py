@@ -8,11 +8,11 @@ from searchclust.arrays import Array, among, locate
 from searchclust.text import SECTIONS, Analyzer, Corpus, fold, key, stem
 from searchclust.text.languages import CODES
 from searchclust_index.query import limits, tree
+from searchclust_index.query.vocabulary import Inexact, Vocabulary
 from searchclust_index.whoosh.metadata import holders
 from searchclust_index.whoosh.parts import Parts
 from searchclust_index.whoosh.postings import Found, summed
 from searchclust_index.whoosh.segment import Searchable, Segment
-from searchclust_index.whoosh.vocabulary import Inexact, Vocabulary
 
 Rows = Mapping[Segment, Array]  # of each segment's spellings
 

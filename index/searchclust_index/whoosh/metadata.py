@@ -6,14 +6,14 @@ import numpy as np
 
 from searchclust.arrays import Array, among
 from searchclust.backend import Facets, Filter
-from searchclust.errors import QueryError
 from searchclust.facets import commonest
 from searchclust.text import Strings
-from searchclust_index.query import resolve_field, tree
+from searchclust_index.query import filter_field, tree
+from searchclust_index.query.ranges import value_key
 from searchclust_index.whoosh.parts import Parts
 from searchclust_index.whoosh.postings import summed
 from searchclust_index.whoosh.segment import Segment
-from searchclust_index.whoosh.values import Values, value_key
+from searchclust_index.whoosh.values import Values
 
 
 def holders(parts: Parts, field: str, choose: Callable[[Segment], Array]) -> Array:
@@ -29,10 +29,7 @@ def holders(parts: Parts, field: str, choose: Callable[[Segment], Array]) -> Arr
 
 def passing(parts: Parts, wanted: Filter) -> Array:
     """The live documents, in order, that a filter keeps."""
-    field = resolve_field(wanted.field, [tree.ID, *parts.fields])
-    if field is None:
-        known = ", ".join(parts.fields) or "none"
-        raise QueryError(f"There is no field {wanted.field!r} to filter on. Fields: {known}.")
+    field = filter_field(wanted.field, parts.fields)
     if field == tree.ID:
         return np.sort(parts.numbers_of(wanted.values))
     if not wanted.values:

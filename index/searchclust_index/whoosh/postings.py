@@ -7,7 +7,7 @@ import numpy as np
 
 from searchclust.arrays import Array, locate, offsets, owners, run_starts, spans, tally
 from searchclust.text import SECTIONS, Corpus, Kind, Strings, fold
-from searchclust_index.whoosh.vocabulary import Vocabulary
+from searchclust_index.query.vocabulary import Vocabulary
 
 Found = tuple[Array, Array]  # sections in order, and how often each holds what was sought
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from searchclust.arrays import Array, spans, tally
 from searchclust.document import Document
-from searchclust.text import Strings, key
+from searchclust.text import Strings
 from searchclust_index.query import tree
-from searchclust_index.query.ranges import as_number, as_text
-from searchclust_index.whoosh.vocabulary import Vocabulary
+from searchclust_index.query.ranges import as_number, as_text, value_key
+from searchclust_index.query.vocabulary import Vocabulary
 
 _NOT_METADATA = {tree.ID, "title", "text"}
 
@@ -93,8 +93,3 @@ class Values:
     @cached_property
     def _field_numbers(self) -> dict[str, int]:
         return {self.names[number]: number for number in range(len(self.names))}
-
-
-def value_key(text: str) -> int:
-    """Filters and facets compare whole values, in any letter case."""
-    return key(text.casefold())
