@@ -13,6 +13,7 @@ from searchclust.document import Document
 from searchclust.reading.reader import Withdrawn
 from searchclust.reading.spool import Spool, Ticket
 
+_NO_RECORD = msgspec.Raw(b"null")
 _TELLING_TITLE_BYTES = 30
 """Shorter titles, such as "Editorial", recur, so their authors must agree as well."""
 
@@ -32,7 +33,7 @@ class Copy(msgspec.Struct, array_like=True):
     year: str
     names: list[str]
     datestamp: str
-    record: msgspec.Raw = msgspec.Raw(b"null")
+    record: msgspec.Raw = _NO_RECORD
     ticket: Ticket | None = None
 
     @classmethod
@@ -123,6 +124,8 @@ class Papers:
 
     def freeze(self, work: Work, stored: Document | None) -> None:
         """Make a work ready to be saved, once its document is in the index."""
+        if stored is None:  # then a copy that only the index held is lost
+            work.copies = [c for c in work.copies if c.ticket or c.record != _NO_RECORD]
         for copy in work.copies:
             record = self._record(copy, stored) if len(work.copies) > 1 else None
             copy.record, copy.ticket = msgspec.Raw(msgspec.json.encode(record)), None

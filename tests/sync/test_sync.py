@@ -188,6 +188,16 @@ def test_a_merged_paper_outlives_one_export(index, folder, deleted, left):
     assert sync(index.store, [folder]).removed == 1
 
 
+def test_a_removed_paper_leaves_no_trace_in_a_later_export(index, folder):
+    sync(index.store, [write(folder / "a.ris", to_ris([BARE]))])
+    index.delete(["bare"])
+    sync(index.store, [write(folder / "b.ris", to_ris([FULL]))])
+    assert texts(index) == {"full": "Bits."}
+    (folder / "b.ris").unlink()
+    sync(index.store, [folder])
+    assert not texts(index)
+
+
 def test_a_later_harvest_withdraws_a_record_for_good(index, folder):
     write(folder / "b.xml", oai(oai_record(FULL)))
     sync(index.store, [folder])
