@@ -1,0 +1,1 @@
+"""Numerical pieces and options that several algorithms share."""
