@@ -73,6 +73,8 @@ class FolderStore:
 
     def _create(self) -> None:
         folder = self._folder
+        if folder.path.is_file():
+            raise StorageError(f"{folder.path} is a file. Name a folder for the index.")
         folder.path.mkdir(parents=True, exist_ok=True)
         if (strangers := folder.strangers()) and not self._exists():
             raise StorageError(
