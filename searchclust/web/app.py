@@ -1,0 +1,80 @@
+"""Puts the pages and the APIs together as one ASGI application."""
+
+from collections.abc import AsyncIterator, Callable, Collection
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from searchclust.errors import SearchclustError
+from searchclust.index import Index
+from searchclust.registry import Registry, installed
+from searchclust.web import api, carrot2, pages
+from searchclust.web.errors import Failure, NoIndexError
+from searchclust.web.guard import Guard
+from searchclust.web.library import Library
+from searchclust.web.state import State
+
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
+
+
+def create_app(
+    open_index: Callable[[], Index] | None = None,
+    *,
+    plugins: Registry | None = None,
+    title: str = "searchclust",
+    hosts: Collection[str] = LOOPBACK_HOSTS,
+    root_path: str = "",
+) -> ASGIApp:
+    """`open_index` is called until it finds an index. With no `hosts`, any Host is answered."""
+    library = Library(open_index, plugins or installed())
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        library.close()
+
+    routes = [
+        Route("/", pages.home),
+        Route("/document", pages.document),
+        Route("/original", pages.original),
+        Route("/download", pages.download),
+        Route("/docs", pages.docs),
+        Route("/openapi.json", pages.openapi),
+        *(Route(each.path, each.handler, methods=[each.method]) for each in api.ENDPOINTS),
+        *carrot2.ROUTES,
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+    ]
+    failures = (SearchclustError, HTTPException, RecursionError, Exception)
+    app = Starlette(
+        routes=routes, exception_handlers=dict.fromkeys(failures, _failed), lifespan=lifespan
+    )
+    app.router.redirect_slashes = False  # a redirect would name a host that a proxy hides
+    root = f"/{root_path.strip('/')}".rstrip("/")
+    app.state.library, app.state.title, app.state.root = library, title, root
+    return Guard(app, hosts, root)
+
+
+def _failed(request: Request, error: Exception) -> Response:
+    """A failure in the form that its client reads."""
+    status, message = Failure.of(error)
+    path = request.scope["path"].removeprefix(request.app.state.root)
+    if path.startswith("/api/"):
+        response = api.json_reply({"error": message}, status)
+    elif path.startswith("/service/"):
+        response = carrot2.error_reply(status, message)
+    else:
+        # The search form keeps what was typed. With no index, the home page is a welcome.
+        state = State(tuple(request.query_params.multi_items()))
+        welcome = isinstance(error, NoIndexError) and path == "/" and not state.pairs
+        response = pages.page(
+            request, "error.html", state, 200 if welcome else status, message=message, code=status
+        )
+    response.headers.update(getattr(error, "headers", None) or {})
+    return response

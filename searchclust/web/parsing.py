@@ -1,0 +1,104 @@
+"""From a URL's parameters or a body to checked requests."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import msgspec
+
+from searchclust.errors import InputError, LimitError, OptionError
+from searchclust.method import Method
+from searchclust.options import Model, Options, options_schema, parse_options
+from searchclust.registry import Registry
+from searchclust.settings import Grouping
+from searchclust.web.limits import HEAVY_HITS, MAX_OPTION_VALUE
+from searchclust.web.schemas import Clustering
+
+# A URL gives each entry of these fields as a parameter of its own.
+ENTRIES = {
+    "filters": ("filter", "FIELD=VALUE, or FIELD=LOW..HIGH; repeat it for more."),
+    "options": ("option", "NAME=VALUE, for the algorithm or its refiner; repeat it for more."),
+    "synonyms": ("synonyms", "WORD=WORD, phrases that count as one; repeat it for more."),
+}
+
+
+def from_body(model: type[Model], body: bytes) -> Model:
+    try:
+        given = msgspec.json.decode(body, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"The body must be a JSON object in UTF-8: {error}.") from None
+    return parse_options(model, given, "The request")
+
+
+def from_query(model: type[Model], pairs: Iterable[tuple[str, str]]) -> Model:
+    """Blank parameters count as absent, as do those that start with "_" to defeat a cache."""
+    listed: dict[str, list[str]] = {}
+    for name, value in pairs:
+        if value and not name.startswith("_"):
+            listed.setdefault(name, []).append(value)
+    lists = {f.name for f in msgspec.structs.fields(model) if f.default == ()}
+    given: dict[str, Any] = {name: v if name in lists else v[-1] for name, v in listed.items()}
+    if given.pop("filter", None):
+        given["filters"] = read_filters(listed["filter"])
+    if given.pop("option", None):
+        given["options"] = {name: read_value(text) for name, text in map(_pair, listed["option"])}
+    if "synonyms" in given:
+        given["synonyms"] = [entry.split("=") for entry in listed["synonyms"]]
+    return parse_options(model, given, "The request")
+
+
+def read_filters(entries: Iterable[str]) -> dict[str, Any]:
+    """Several values for one field are alternatives."""
+    filters: dict[str, Any] = {}
+    for field, value in map(_pair, entries):
+        low, dots, high = value.partition("..")
+        is_range = bool(dots) and (low + high).replace(".", "").replace("-", "").isdecimal()
+        if field in filters and (is_range or isinstance(filters[field], dict)):
+            raise OptionError(f"The range for {field!r} cannot be joined with another filter.")
+        filters[field] = {"from": low, "to": high} if is_range else [*filters.get(field, []), value]
+    return filters
+
+
+def read_value(text: str) -> Any:
+    """An option's text, or a list if it is written as one in JSON."""
+    try:
+        return msgspec.json.decode(text, type=list[Any])
+    except msgspec.DecodeError:
+        return text
+
+
+def keywords(request: Clustering, plugins: Registry) -> dict[str, Any]:
+    """The arguments that `search` and `cluster` share."""
+    check_options(request.algorithm, request.refine, request.options, plugins)
+    names = [*Grouping.__struct_fields__, "algorithm", "refine", "options"]
+    return {name: getattr(request, name) for name in names}
+
+
+def check_options(
+    algorithm: str | None, refine: str | None, given: Mapping[str, Any], plugins: Registry
+) -> None:
+    """Numbers that a plugin leaves unbounded could keep a thread busy for days."""
+    if given:
+        method = Method.choose(algorithm, refine, given, plugins)
+        for options in (method.options, method.refiner_options or Options()):
+            _check_sizes(options)
+
+
+def is_heavy(hits: int | str) -> bool:
+    return hits == "all" or (str(hits).isdecimal() and float(hits) > HEAVY_HITS)
+
+
+def _check_sizes(options: Options) -> None:
+    defaults = type(options)()
+    for name, value in msgspec.structs.asdict(options).items():
+        if not isinstance(value, int | float) or value == getattr(defaults, name):
+            continue
+        bounded = {"maximum", "exclusiveMaximum"} & options_schema(type(options))[name].keys()
+        if not bounded and not abs(value) <= MAX_OPTION_VALUE:
+            raise LimitError(f"Option {name} is over this server's limit of {MAX_OPTION_VALUE:,}.")
+
+
+def _pair(entry: str) -> tuple[str, str]:
+    name, equals, value = entry.partition("=")
+    if not equals:
+        raise OptionError(f"Expected NAME=VALUE, not {entry!r}.")
+    return name, value

@@ -1,0 +1,135 @@
+"""The API's requests and replies. They drive its validation and its OpenAPI document."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from searchclust.limits import DEFAULT_HITS, MAX_HITS, MAX_LEXICON_ENTRIES
+from searchclust.options import Options, about
+from searchclust.settings import Grouping
+
+_Count = Annotated[int, Meta(ge=0, le=MAX_HITS)]
+_Offset = Annotated[int, about("Describe the hits from this one on, counting from 0.", ge=0)]
+
+
+class Clustering(Grouping, frozen=True):
+    algorithm: Annotated[str | None, about("A clusterer's name; else the default.")] = None
+    refine: Annotated[str | None, about("A refiner to run after it.")] = None
+    options: Annotated[dict[str, Any], about("The options of both, by name.")] = field(
+        default_factory=dict
+    )
+    offset: _Offset = 0
+    limit: Annotated[
+        _Count | None, about("Describe at most this many hits. Folders still list every id.")
+    ] = None
+
+
+class Search(Clustering, frozen=True):
+    q: Annotated[str, about("The query.")] = ""
+    hits: Annotated[int | str, about('Group this many of the best matches, or "all".')] = (
+        DEFAULT_HITS
+    )
+    filters: Annotated[
+        dict[str, Any], about('For each field a value, a list of them, or {"from": 1, "to": 9}.')
+    ] = field(default_factory=dict)
+
+
+class Cluster(Clustering, frozen=True):
+    documents: Annotated[
+        list[dict[str, Any] | str] | None,
+        about("Strings, or objects with id, title, text, url and any other fields."),
+    ] = None
+    ids: Annotated[list[str] | None, about("Indexed documents, in place of documents.")] = None
+    query: Annotated[str | None, about("The query that found them; it names no folder.")] = ""
+    language: Annotated[str | None, about("The posted documents' language; else detected.")] = None
+    user_words: Annotated[
+        tuple[str, ...], about("Chinese words to keep whole.", max_length=MAX_LEXICON_ENTRIES)
+    ] = ()
+
+
+class Browse(Options, frozen=True):
+    folder: Annotated[str, about('A topic\'s id, such as "2.1"; else the whole collection.')] = ""
+    depth: Annotated[int, about("How many levels of topics to list below it.", ge=0)] = 1
+    offset: _Offset = 0
+    limit: Annotated[_Count, about("Describe at most this many of its documents.")] = 20
+
+
+class Lookup(Options, frozen=True):
+    id: Annotated[str, about("The document's id.")]
+    similar: Annotated[int, about("List this many similar documents.", ge=0, le=100)] = 0
+
+
+class Hit(Struct):
+    id: str
+    title: str
+    snippet: str
+    marks: Annotated[list[tuple[int, int]], about("Where the query's words are in the snippet.")]
+    url: str | None
+    score: float
+    fields: dict[str, Any]
+
+
+class FacetValue(Struct):
+    value: str
+    count: int
+
+
+class Folder(Struct):
+    id: str
+    label: str
+    hits: Annotated[list[str], about("Ids in rank order, those of sub-folders included.")]
+    strengths: Annotated[list[float], about("For each hit, how strongly it belongs, up to 1.")]
+    words: Annotated[list[list[str]], about("For each hit, the words that tie it to the folder.")]
+    facets: dict[str, list[FacetValue]]
+    folders: list["Folder"]
+
+
+class Result(Struct):
+    query: str
+    algorithm: str
+    total: Annotated[int, about("How many documents match.")]
+    grouped: Annotated[int, about("How many of them were grouped.")]
+    suggestion: Annotated[str | None, about("The query with its misspelt words mended.")]
+    hits: list[Hit]
+    folders: list[Folder]
+    other: Annotated[list[str], about("The ids of the hits that are in no folder.")]
+    facets: dict[str, list[FacetValue]]
+
+
+class Topic(Struct):
+    id: str
+    label: str
+    total: Annotated[int, about("How many documents it holds, those of sub-topics included.")]
+    folders: Annotated[list["Topic"], about("Its sub-topics, as deep as was asked.")]
+
+
+class TopicPage(Topic):
+    hits: Annotated[list[Hit], about("Its documents: those of each sub-topic, then the rest.")]
+
+
+class Document(Struct):
+    id: str
+    title: str
+    text: str
+    url: str | None
+    fields: dict[str, Any]
+    original: Annotated[str | None, about("The address of its file, if that can be downloaded.")]
+    similar: list[Hit]
+
+
+class Plugin(Struct):
+    name: str
+    summary: str
+    options: Annotated[dict[str, Any], about("The JSON Schema of each option.")] = {}
+
+
+class Plugins(Struct):
+    clusterers: list[Plugin]
+    refiners: list[Plugin]
+    readers: list[Plugin]
+    backends: list[Plugin]
+    failures: Annotated[list[dict[str, str]], about("The name of each that failed to load.")]
+
+
+class Error(Struct):
+    error: Annotated[str, about("The cause, in a sentence.")]
