@@ -1,0 +1,123 @@
+"""An index that someone else built. Only searches are ever sent to it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any, NoReturn
+
+from searchclust.backend import Facets, Filter, Matches
+from searchclust.document import Document
+from searchclust.errors import StorageError
+from searchclust.settings import Settings
+from searchclust.text import Analyzer
+from searchclust_index.opensearch.address import ServerOptions
+from searchclust_index.opensearch.facets import facets
+from searchclust_index.opensearch.foreign_fields import Fields
+from searchclust_index.opensearch.foreign_translator import ForeignTranslator
+from searchclust_index.opensearch.server import Json, Server
+from searchclust_index.query import parse
+
+_PAGE = 500
+
+
+class ForeignStore:
+    def __init__(self, server: Server, index: str, found: Json, options: ServerOptions) -> None:
+        self.server, self.index = server, index
+        self.fields = Fields(found, options, server.location)
+        self.cache: dict[str, tuple[str, bytes]] = {}  # each with its version
+
+    def snapshot(self) -> "ForeignSnapshot":
+        return ForeignSnapshot(self)
+
+    def writer(self) -> NoReturn:
+        raise StorageError(
+            f"The index at {self.server.location} is read-only: searchclust did not build it."
+        )
+
+    def close(self) -> None:
+        self.server.close()
+
+
+class ForeignSnapshot:
+    """Hits are analysed on the spot, and nothing is learned from the rest."""
+
+    settings, analyzer, collection = Settings(), Analyzer(), None
+
+    def __init__(self, store: ForeignStore) -> None:
+        self._store, self._server, self._fields = store, store.server, store.fields
+
+    @cached_property
+    def size(self) -> int:
+        return self._server.count(self._store.index, {"match_all": {}})
+
+    @cached_property
+    def version(self) -> str:
+        # Each write gives its document a higher sequence number.
+        body = {"size": 0, "aggs": {"writes": {"sum": {"field": "_seq_no"}}}}
+        writes = self._server.search(self._store.index, body)["aggregations"]["writes"]["value"]
+        return f"{self.size}-{writes:.0f}"
+
+    def search(self, query: str, limit: int, filters: Sequence[Filter]) -> Matches:
+        translator = ForeignTranslator(self.analyzer, self._fields)
+        asked = translator.translate(parse(query, self.analyzer, self._fields.metadata), filters)
+        pages = list(self._pages({"query": asked}, limit))
+        hits = [hit for _, page in pages for hit in page]
+        documents, scores = list(map(self._document, hits)), [hit["_score"] for hit in hits]
+        if translator.patterns:
+            translator.words += translator.words_in(self.analyzer.analyse(documents))
+        words = list(dict.fromkeys(translator.words))
+        ids, corpus = [d.id for d in documents], partial(self.analyzer.excerpts, documents, words)
+        counted = partial(self._facets, asked)
+        return Matches(ids, scores, pages[0][0], documents, words, corpus, counted)
+
+    def fetch(self, ids: Sequence[str], words: Sequence[str] = ()) -> Matches:
+        found: dict[str, Document] = {}
+        for start in range(0, len(ids), _PAGE):
+            query = self._fields.by_ids(ids[start : start + _PAGE])
+            for _, hits in self._pages({"query": query}, _PAGE):
+                found |= {document.id: document for document in map(self._document, hits)}
+        return self._listed([found[id_] for id_ in ids if id_ in found], words)
+
+    def scan(self) -> Iterator[Matches]:
+        for _, hits in self._pages({"sort": "_doc"}, None):
+            if hits:
+                yield self._listed(list(map(self._document, hits)), ())
+
+    def ids_from(self, source: str) -> list[str]:
+        return []
+
+    def note(self, name: str) -> None:
+        return None
+
+    def info(self) -> dict[str, Any]:
+        return {
+            "backend": "opensearch",
+            "location": self._server.location,
+            "read_only": True,
+            "mapping": {role: ",".join(names) for role, names in self._fields.roles.items()},
+            "fields": self._fields.metadata,
+        }
+
+    def cached(self, name: str, compute: Callable[[], bytes]) -> bytes:
+        kept = self._store.cache.get(name)
+        if kept is None or kept[0] != self.version:
+            self._store.cache[name] = kept = self.version, compute()
+        return kept[1]
+
+    def _pages(self, body: Json, limit: int | None) -> Iterator[tuple[int, list[Json]]]:
+        if self._fields.bulky:
+            body = body | {"_source": {"excludes": self._fields.bulky}}
+        return self._server.pages(self._store.index, body, limit, _PAGE)
+
+    def _document(self, hit: Json) -> Document:
+        if "_source" not in hit:
+            raise StorageError(f"The index at {self._server.location} keeps no _source to show.")
+        return self._fields.document(hit)
+
+    def _listed(self, documents: list[Document], words: Sequence[str]) -> Matches:
+        ids, corpus = [d.id for d in documents], partial(self.analyzer.excerpts, documents, words)
+        return Matches(ids, [0.0] * len(ids), len(ids), documents, words, corpus)
+
+    def _facets(self, query: Json, fields: Sequence[str], most: int) -> Facets:
+        whole = self._fields.whole
+        places = {field: (whole[field], "") for field in fields if field in whole}
+        return facets(self._server, self._store.index, query, places, most)

@@ -1,0 +1,104 @@
+"""What an index keeps besides documents, in a small index beside it: `NAME.searchclust`."""
+
+import uuid
+from base64 import b64decode
+from contextlib import suppress
+
+import msgspec
+
+from searchclust.errors import DamagedIndexError, StorageError
+from searchclust.settings import Settings
+from searchclust_index.opensearch.layout import FORMAT
+from searchclust_index.opensearch.server import ConflictError, Json, Server
+
+MARK = "searchclust_blob"
+MAPPING = {"dynamic": False, "properties": {MARK: {"type": "keyword"}}}
+_PART_BYTES = 2_000_000
+
+
+class Manifest(msgspec.Struct):
+    """`learned` and the values of `notes` name blobs."""
+
+    version: str
+    settings: Settings
+    analyzer: str
+    format: int = FORMAT
+    unfinished: bool = False  # a writer began to send, and has not been seen to end
+    size: int = 0
+    mean_bytes: float = 0
+    languages: dict[str, int] = {}
+    fields: list[str] = []
+    notes: dict[str, str] = {}
+    learned: str | None = None
+    learned_at: int = 0
+    changes: int = 0
+
+    @property
+    def blobs(self) -> list[str]:
+        return [*self.notes.values(), *filter(None, [self.learned])]
+
+
+def new_name() -> str:
+    return uuid.uuid4().hex
+
+
+def revision(answer: Json) -> Json:
+    """The parameters that let a write succeed only if the entry is still as in this answer."""
+    return {"if_seq_no": answer["_seq_no"], "if_primary_term": answer["_primary_term"]}
+
+
+class State:
+    """Entries are read by id, which needs no refresh, so every process sees a write at once."""
+
+    def __init__(self, server: Server, index: str) -> None:
+        self.server, self.index, self.name = server, index, f"{index}.searchclust"
+
+    def get(self, id_: str) -> Json | None:
+        answer = self.server.request("GET", self.name, "_doc", id_, ignore=404)
+        return answer if answer.get("found") else None
+
+    def put(self, id_: str, content: object, **conditions: object) -> Json:
+        return self.server.request("PUT", self.name, "_doc", id_, body=content, **conditions)
+
+    def manifest(self) -> Manifest:
+        if (entry := self.get("manifest")) is None:
+            raise self.damaged(f"its settings, in the index {self.name}, are missing")
+        if (found := entry["_source"].get("format", FORMAT)) != FORMAT:
+            raise StorageError(
+                f"The index at {self.server.location} has format {found}, and this searchclust "
+                f"reads format {FORMAT}. Upgrade searchclust."
+            )
+        try:
+            return msgspec.convert(entry["_source"], Manifest)
+        except msgspec.ValidationError as error:
+            raise self.damaged(f"its settings are invalid ({error})") from None
+
+    def save(self, manifest: Manifest) -> None:
+        self.put("manifest", manifest)
+
+    def blob(self, name: str) -> bytes | None:
+        """None unless every part is there."""
+        parts: list[bytes] = []
+        while entry := self.get(f"{name}-{len(parts)}"):
+            parts.append(b64decode(entry["_source"]["content"]))
+            if entry["_source"]["last"]:
+                return b"".join(parts)
+        return None
+
+    def save_blob(self, name: str, content: bytes) -> str:
+        for number, start in enumerate(range(0, len(content) or 1, _PART_BYTES)):
+            end = start + _PART_BYTES
+            part = {MARK: name, "content": content[start:end], "last": end >= len(content)}
+            self.put(f"{name}-{number}", part)
+        return name
+
+    def keep_only(self, blobs: list[str]) -> None:
+        unused = {"must": {"exists": {"field": MARK}}, "must_not": {"terms": {MARK: blobs}}}
+        with suppress(ConflictError):  # what is missed goes the next time
+            self.server.refresh(self.name)
+            self.server.request(
+                "POST", self.name, "_delete_by_query", body={"query": {"bool": unused}}
+            )
+
+    def damaged(self, cause: str) -> DamagedIndexError:
+        return DamagedIndexError(f"The index at {self.server.location} is damaged: {cause}.")

@@ -1,0 +1,133 @@
+"""Gathers a run's changes in a temporary file, then sends them and relearns what is due."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import IO
+
+import msgspec
+import numpy as np
+
+from searchclust.document import Document
+from searchclust.errors import SearchclustError
+from searchclust.features import Collection
+from searchclust.settings import Settings
+from searchclust.text import Analyzer
+from searchclust_index.opensearch import bulk, layout
+from searchclust_index.opensearch.lease import Lease
+from searchclust_index.opensearch.snapshot import ServerSnapshot
+from searchclust_index.opensearch.state import new_name
+from searchclust_index.records import encode_document
+
+_BATCH_BYTES = 1_000_000  # of records that are analysed together
+_BATCH_CHANGES = 5000
+_LISTED = ("fields", "language")
+_MOST_FIELDS = 60_000  # the server's limit on the buckets of one request is a little higher
+_decode_change = msgspec.json.Decoder(Document | str).decode
+
+
+class ServerWriter:
+    """The server has no transactions, so it hears nothing until all input has been read."""
+
+    def __init__(self, before: ServerSnapshot, lease: Lease, spool: IO[bytes]) -> None:
+        self.before, self._lease, self._spool = before, lease, spool
+        self._state, self._server, self._index = before.state, before.server, before.index
+        self._settings, self._rebuild = before.settings, False
+        self._notes: dict[str, bytes] = {}
+        self._manifest = msgspec.structs.replace(before.manifest)
+
+    def add(self, documents: Iterable[Document]) -> None:
+        for document in documents:
+            self._spool.write(encode_document(document) + b"\n")
+
+    def delete(self, ids: Iterable[str]) -> None:
+        for id_ in ids:
+            self._spool.write(msgspec.json.encode(id_) + b"\n")
+
+    def set_note(self, name: str, content: bytes) -> None:
+        self._notes[name] = content
+
+    def configure(self, settings: Settings, *, rebuild: bool) -> None:
+        self._settings, self._rebuild = settings, rebuild
+        if rebuild:
+            self.add(document for batch in self.before.scan() for document in batch.documents)
+
+    def commit(self) -> None:
+        manifest, before = self._manifest, self.before
+        notes = {name: new for name, new in self._notes.items() if new != before.note(name)}
+        changed = self._spool.tell() or self._rebuild or self._settings != before.settings
+        if not (changed or notes or manifest.unfinished):
+            return
+        analyzer = Analyzer(self._settings.language, self._settings.user_words)
+        manifest.unfinished = True
+        if self._rebuild:
+            manifest.analyzer = ""  # until the end, the index needs rebuilding
+        self._save()
+        try:
+            self._send(analyzer)
+        except BaseException:
+            with suppress(SearchclustError):
+                self._publish()  # what did arrive; without the notes, the next run sends it all
+            raise
+        saved = {name: self._state.save_blob(new_name(), new) for name, new in notes.items()}
+        manifest.notes, manifest.settings = manifest.notes | saved, self._settings
+        if self._rebuild:
+            manifest.analyzer, manifest.learned = analyzer.fingerprint, None
+        self._publish()
+        self._learn()
+        manifest.unfinished = False
+        self._save()
+        # A search that is under way may still want those of the state before.
+        self._state.keep_only(manifest.blobs + before.manifest.blobs)
+
+    def _send(self, analyzer: Analyzer) -> None:
+        for batch in self._batches():
+            documents = [change for change in batch.values() if change is not None]
+            entries = layout.entries(documents, analyzer)
+            self._lease.renew()
+            self._manifest.changes += len(batch)
+            changes = ((id_, change and next(entries)) for id_, change in batch.items())
+            bulk.send(self._server, self._index, changes)
+
+    def _batches(self) -> Iterator[dict[str, Document | None]]:
+        """A batch has each id's last change only, so that a retry cannot upset their order."""
+        self._spool.seek(0)
+        batch, size = dict[str, Document | None](), 0
+        for line in self._spool:
+            change, size = _decode_change(line), size + len(line)
+            batch |= {change: None} if isinstance(change, str) else {change.id: change}
+            if size > _BATCH_BYTES or len(batch) >= _BATCH_CHANGES:
+                yield batch
+                batch, size = {}, 0
+        yield batch
+
+    def _publish(self) -> None:
+        """Show what was sent to searches, and note what they need to know of it."""
+        self._server.refresh(self._index)
+        asked = {name: {"terms": {"field": name, "size": _MOST_FIELDS}} for name in _LISTED}
+        asked["bytes"] = {"stats": {"field": "bytes"}}
+        found = self._server.search(self._index, {"size": 0, "aggs": asked})["aggregations"]
+        fields, languages = (
+            {bucket["key"]: bucket["doc_count"] for bucket in found[name]["buckets"]}
+            for name in _LISTED
+        )
+        manifest = self._manifest
+        manifest.size, manifest.mean_bytes = found["bytes"]["count"], found["bytes"]["avg"] or 0
+        manifest.fields, manifest.languages = sorted(fields), languages
+        self._save()
+
+    def _learn(self) -> None:
+        manifest = self._manifest
+        if manifest.size < Collection.LEAST:
+            manifest.learned = None
+        elif not manifest.learned or Collection.is_stale(manifest.learned_at, manifest.changes):
+            sample = ServerSnapshot(self._state, manifest).sample(Collection.SAMPLE)
+            arrays = io.BytesIO()
+            np.savez(arrays, **vars(Collection.learn(sample)))
+            manifest.learned = self._state.save_blob(new_name(), arrays.getvalue())
+            manifest.learned_at, manifest.changes = manifest.size, 0
+
+    def _save(self) -> None:
+        self._lease.renew()
+        self._manifest.version = new_name()
+        self._state.save(self._manifest)
