@@ -43,7 +43,10 @@ def smoothed(cosines: Array, smoothing: float) -> Array:
     """Texts are nearly all equally far apart, until each is averaged with those around it."""
     if not smoothing:
         return cosines
-    weights = np.cbrt(nearest(cosines, smoothing) + np.diag(cosines.diagonal()))
+    links = nearest(cosines, smoothing)
+    # A stray that is hardly any hit's neighbour stays put, or a cluster would draw it in.
+    links[np.count_nonzero(links * links.T, axis=1) < 2] = 0
+    weights = np.cbrt(links + np.diag(cosines.diagonal()))
     return centred_cosines(weights @ cosines @ weights.T)
 
 
@@ -57,7 +60,9 @@ def cluster(features: Features, options: DbscanOptions) -> list[Group]:
     radii = np.unique(np.quantile(reach, np.linspace(0.1, 1, _RADII), method="higher"))
     partitions = np.array([dbscan(distances, radius, options.min_points) for radius in radii])
     misses = [abs(len(np.unique(p[p >= 0])) - options.k) if options.k else 0 for p in partitions]
-    return groups_of(partitions[np.lexsort((-modularity(partitions, cosines), misses))[0]], cosines)
+    return groups_of(
+        partitions[np.lexsort((-modularity(partitions, cosines), np.array(misses)))[0]], cosines
+    )
 
 
 def space(features: Features, options: DbscanOptions) -> Array:

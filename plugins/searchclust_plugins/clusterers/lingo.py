@@ -22,6 +22,9 @@ class LingoOptions(Options, frozen=True):
     desired_cluster_count: Annotated[
         int, about("Aim at a tenth of this, times the root of the number of hits.", ge=1, le=100)
     ] = 15
+    quality: Annotated[
+        float, about("Take no more factors than give this share of the matrix's norm.", gt=0, le=1)
+    ] = 0.8
     phrase_df_threshold: Annotated[int, about("Ignore phrases in fewer hits.", ge=1, le=1000)] = 2
     rotate: Annotated[bool, about("Turn the factors so that each has one topic (quartimax).")] = (
         True
@@ -66,10 +69,7 @@ def cluster(features: Features, options: LingoOptions) -> list[Group]:
     if not len(candidates) or not len(terms):
         return []
     hits = unit_rows(features.tfidf[:, terms].toarray())
-    aim = options.desired_cluster_count / 10 * math.sqrt(features.size)
-    factors = abstract_concepts(
-        hits, options.k or min(math.ceil(aim), _MOST_CHOSEN), options.rotate
-    )
+    factors = abstract_concepts(hits, options)
 
     # Each factor takes the phrase nearest to it, unless a better label says much the same.
     columns, weights = _phrase_vectors(features, candidates, terms)
@@ -92,12 +92,14 @@ def cluster(features: Features, options: LingoOptions) -> list[Group]:
     ]
 
 
-def abstract_concepts(hits: Array, count: int, rotate: bool) -> Array:
+def abstract_concepts(hits: Array, options: LingoOptions) -> Array:
     """Terms × factors, of unit length: the term matrix's first singular vectors."""
-    values, axes = principal_axes(gram_of(hits), count)
-    factors: Array = hits.T @ (axes / values)
+    aim = math.ceil(options.desired_cluster_count / 10 * math.sqrt(len(hits)))
+    values, axes = principal_axes(gram_of(hits), options.k or min(aim, _MOST_CHOSEN))
+    enough = np.sqrt(np.cumsum(values**2)).searchsorted(options.quality * np.linalg.norm(hits)) + 1
+    factors: Array = (hits.T @ (axes / values))[:, : options.k or enough]
     # After the first, a singular vector sets one topic against another, and fits no label well.
-    for _ in range(_ROTATIONS if rotate else 0):
+    for _ in range(_ROTATIONS if options.rotate else 0):
         left, _, right = np.linalg.svd(factors.T @ (factors * factors * factors))
         factors = factors @ (left @ right)
     return factors

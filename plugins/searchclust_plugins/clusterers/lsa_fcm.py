@@ -15,7 +15,6 @@ from searchclust_plugins.numerics.partitions import counts_to_try, groups_of, on
 from searchclust_plugins.numerics.space import coordinates, gram_of
 from searchclust_plugins.numerics.weights import global_weights, index_terms, weighted
 
-_LEAST_DIMENSIONS = 5
 _STARTS, _ITERATIONS, _SETTLED = 4, 50, 1e-3
 _POPULATION, _CROSSOVER, _MUTATION = 30, 0.8, 0.01
 _PATIENCE, _GENERATIONS = 30, 200
@@ -43,7 +42,8 @@ def space(features: Features, options: LsaFcmOptions) -> Array:
     counts = index_terms(features)
     matrix = weighted(counts, "log", "idf")
     matrix = with_unit_rows(matrix, matrix.data * global_weights(counts, "entropy")[matrix.indices])
-    suited = max(round(0.6 * math.sqrt(features.size)), _LEAST_DIMENSIONS, options.k or 0)
+    size = features.size
+    suited = max(round(0.6 * math.sqrt(size)), min(size // 4, 5), options.k or 2)
     return unit_rows(coordinates(gram_of(matrix), options.dimensions or suited))
 
 
@@ -54,7 +54,7 @@ def cluster(features: Features, options: LsaFcmOptions) -> list[Group]:
         return []
     sample = points[random.permutation(worded)[: options.sample_size]]
     count = counts_to_try(len(sample), options.k)[-1]
-    seeds = spread_seeds((1 - gram_of(sample)).clip(0), _STARTS, count)
+    seeds, _ = spread_seeds((1 - gram_of(sample)).clip(0), np.full(_STARTS, count))
     centres = fuzzy_c_means(sample, sample[seeds], options.exponent)
 
     def filed(kept: Array) -> Array:
@@ -98,7 +98,8 @@ def evolve(fitness: Callable[[Array], Array], bits: int, random: np.random.Gener
     """The fittest chromosome found by roulette selection, two-point crossover and mutation."""
     population = random.random((_POPULATION, bits)) < 0.5
     population[0] = True  # the fuzzy result itself
-    best, record, gained_at = population[0], 0.0, 0
+    best: Array = population[0]
+    record, gained_at = 0.0, 0
     for generation in range(_GENERATIONS):
         fit = fitness(population)
         if fit.max() > record:

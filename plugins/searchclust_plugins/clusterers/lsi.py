@@ -52,8 +52,10 @@ def cluster(features: Features, options: LsiOptions) -> list[Group]:
     points = unit_rows(hits * values)
     cosines = centred_cosines(gram_of(points))
     if options.grouping == "signs":
-        # The first axis tells only how many common words a hit has.
-        labels = np.unique(hits[:, 1:] > 1e-4, axis=0, return_inverse=True)[1]
+        # The first axis tells only how many common words a hit has. Zero sides with the majority.
+        signs = np.sign((hits[:, 1:] * np.sqrt(len(hits))).round(1))
+        minority = signs * np.where(signs.sum(axis=0) < 0, -1, 1) < 0
+        labels = np.unique(minority, axis=0, return_inverse=True)[1]
     else:
         labels = best_partition(kmeans(cosines, counts_to_try(len(hits), options.k)), cosines)
     groups = []

@@ -26,19 +26,25 @@ class SomOptions(Options, frozen=True):
     epochs: Iterations = 20
 
 
+def _points(cosines: Array, options: SomOptions) -> Array:
+    return unit_rows(coordinates(cosines, max(_DIMENSIONS, 2 * (options.k or 0))))
+
+
 def space(features: Features, options: SomOptions) -> Array:
-    return unit_rows(coordinates(hit_cosines(features, options.meaning), _DIMENSIONS))
+    return _points(hit_cosines(features, options.meaning), options)
 
 
 def cluster(features: Features, options: SomOptions) -> list[Group]:
     cosines = hit_cosines(features, options.meaning)
-    points = unit_rows(coordinates(cosines, _DIMENSIONS))
+    points = _points(cosines, options)
     units = max(min(features.size / _HITS_PER_UNIT, 100), 2 * (options.k or 4))
     side = options.side or math.ceil(math.sqrt(units))
     grid = np.indices((side, side)).reshape(2, -1).T
     occupied, homes = np.unique(train(points, grid, options.epochs), return_inverse=True)
     members = one_hot(homes, len(occupied))
-    folders = join_units(grid[occupied], members @ bonds(cosines) @ members.T, options.k)
+    folders = join_units(
+        grid[occupied], members @ bonds(cosines) @ members.T, members.sum(axis=1), options.k
+    )
     return groups_of(folders[homes], cosines)
 
 
@@ -57,18 +63,21 @@ def train(points: Array, grid: Array, epochs: int) -> Array:
     return best
 
 
-def join_units(places: Array, gains: Array, k: int | None) -> Array:
+def join_units(places: Array, gains: Array, sizes: Array, k: int | None) -> Array:
     """Each unit's folder: touching regions are joined while that gains, or until `k` are left."""
     apart = np.abs(places[:, None] - places).max(axis=2).astype(float)
     np.fill_diagonal(apart, np.inf)
-    folders, gains = np.arange(len(places)), gains.copy()
+    folders, gains, sizes = np.arange(len(places)), gains.copy(), sizes.copy()
     for _ in range(len(places) - (k or 1)):
         # Units with no hits keep regions apart, unless there are too many regions.
-        offers = np.where(apart <= (apart.min() if k else 1), gains, -np.inf)
+        touching = apart <= (apart.min() if k else 1)
+        # Per size, or the largest region would swallow the rest one by one.
+        offers = np.where(touching, gains / np.sqrt(np.outer(sizes, sizes)), -np.inf)
         kept, gone = divmod(int(offers.argmax()), len(places))
         if not k and offers[kept, gone] <= 0:
             break
         folders[folders == gone] = kept
+        sizes[kept] += sizes[gone]
         gains[kept] = gains[:, kept] = gains[kept] + gains[gone]
         apart[kept] = apart[:, kept] = np.minimum(apart[kept], apart[gone])
         apart[gone] = apart[:, gone] = apart[kept, kept] = np.inf

@@ -14,7 +14,7 @@ from searchclust_plugins.numerics.graphs import component_rows
 from searchclust_plugins.numerics.options import FolderCount
 
 _BY_CONTENT_WORDS = np.array([0, 1, 1.5, 2, 2.5, 3, 3.5])  # a phrase's worth, level from six on
-_BEYOND_CHANCE = 1.5
+_BEYOND_CHANCE = 1.7
 _MOST_CHOSEN = 15
 _NEGLIGIBLE = 0.02  # beside the best cluster's score
 
@@ -130,11 +130,12 @@ def _chosen(members: Array, scores: Array, options: StcOptions) -> list[int]:
 def _label(tokens: Tokens, starts: Array, lengths: Array, most: int) -> str:
     """A cluster's best phrases, with no word said twice: a longer one takes its part's place."""
     kept: list[tuple[set[int], int, int]] = []
-    for start, length in zip(starts[: 3 * most].tolist(), lengths.tolist(), strict=False):
+    first_stop_word = int(tokens.roles.searchsorted(Role.STOP))
+    for start, length in zip(starts[: 4 * most].tolist(), lengths.tolist(), strict=False):
         terms = tokens.terms[start : start + length].tolist()
-        while tokens.roles[terms[-1]] == Role.STOP:
+        while terms[-1] >= first_stop_word:
             terms.pop()
-        words = {term for term in terms if term < tokens.content_terms}
+        words = {term for term in terms if term < first_stop_word}
         met = [n for n, (theirs, _, _) in enumerate(kept) if theirs & words]
         if not met:
             kept.append((words, start, start + len(terms)))

@@ -8,7 +8,7 @@ import numpy as np
 from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, unit_rows
 from searchclust_plugins.numerics.keywords import Sharing, VectorSource, keywords, word_vectors
-from searchclust_plugins.numerics.kmeans import spread_seeds
+from searchclust_plugins.numerics.kmeans import best_of_each, spread_seeds
 from searchclust_plugins.numerics.options import FolderCount, Iterations
 from searchclust_plugins.numerics.partitions import counts_to_try, groups_of, one_hot
 from searchclust_plugins.numerics.space import (
@@ -19,6 +19,7 @@ from searchclust_plugins.numerics.space import (
 )
 
 _STARTS, _REFERENCES = 3, 3
+_LEAST_VARIANCE = 1e-4
 _PRIOR = 50  # a component's variance leans on the common one as on so many hits
 
 
@@ -36,7 +37,7 @@ class TcaOptions(Options, frozen=True):
     ] = 0.6
     parsimony: Annotated[
         float, about("Favour fewer folders. 0 takes the largest gap as it is.", ge=0, le=5)
-    ] = 1.1
+    ] = 0.9
     max_iterations: Iterations = 12
 
 
@@ -59,42 +60,46 @@ def cluster(features: Features, options: TcaOptions) -> list[Group]:
     if len(counts) > 1:
         # In text the gap seldom stops growing, so each cluster must add its part of the largest.
         gap = gaps(points[worded], counts, losses, options)
-        best = (gap - options.parsimony * abs(gap.max()) * counts / counts[-1]).argmax()
+        best = (gap - options.parsimony * gap.max() * (counts - 1) / (counts[-1] - 1)).argmax()
     labels, strengths = np.full(features.size, -1), np.zeros(features.size)
     labels[worded], strengths[worded] = shares[best].argmax(axis=0), shares[best].max(axis=0)
     return groups_of(labels, gram_of(points), strengths)
 
 
 def gaps(points: Array, counts: Array, losses: Array, options: TcaOptions) -> Array:
-    """For each count, how far the log loss is below that of points with no clusters."""
+    """For each count, how much more the log loss falls than it does for uniform random points."""
     random = np.random.default_rng(0)
-    # Shuffling each axis by itself keeps the points' spread and destroys their clusters.
-    references = (unit_rows(random.permuted(points, axis=0)) for _ in range(_REFERENCES))
-    expected = np.mean([np.log(mixtures(r, counts, 1, options)[1]) for r in references], axis=0)
-    gap: Array = expected - np.log(losses)
+
+    def fall(rows: Array, losses: Array) -> Array:
+        logs: Array = np.log((rows.var(axis=0).sum() + _LEAST_VARIANCE) / losses)
+        return logs
+
+    shape = _REFERENCES, *points.shape
+    references = random.uniform(points.min(axis=0), points.max(axis=0), shape).astype(np.float32)
+    expected = [fall(rows, mixtures(rows, counts, 1, options)[1]) for rows in references]
+    gap: Array = fall(points, losses) - np.mean(expected, axis=0)
     return gap
 
 
 def mixtures(points: Array, counts: Array, starts: int, options: TcaOptions) -> tuple[Array, Array]:
     """For each count, the best start's responsibilities (components × hits) and squared error."""
-    (size, width), wanted = points.shape, counts.repeat(starts)
-    unused = np.where(np.arange(counts.max()) < wanted[:, None], 0, np.float32(np.inf))[..., None]
+    size, width = points.shape
     distances, lengths = squared_distances(gram_of(points)), (points**2).sum(axis=1)
-    seeds = spread_seeds(distances, len(wanted), counts.max())
+    seeds, unused = spread_seeds(distances, counts.repeat(starts))
     shares = one_hot((distances[seeds] + unused).argmin(axis=1), counts.max())
     for _ in range(options.max_iterations):
         sizes = shares.sum(axis=2, keepdims=True).clip(1e-6)
         means = shares @ points / sizes
         squares = ((means**2).sum(axis=2, keepdims=True) - 2 * means @ points.T + lengths).clip(0)
         errors = (shares * squares).sum(axis=2, keepdims=True)
-        common = errors.sum(axis=1, keepdims=True) / size + 1e-4
+        common = errors.sum(axis=1, keepdims=True) / size + _LEAST_VARIANCE
         variances = (errors + _PRIOR * common) / (sizes + _PRIOR) / width
         densities = -(squares / variances + width * np.log(variances)) / 2  # as logarithms
         joint = densities + np.log(component_weights(shares, squares, options)) - unused
         shares = np.exp((joint - joint.max(axis=1, keepdims=True)).clip(-60)) * (unused == 0)
         shares /= shares.sum(axis=1, keepdims=True)
-    losses = common.reshape(-1, starts)
-    return shares[np.arange(len(counts)) * starts + losses.argmin(axis=1)], losses.min(axis=1)
+    best = best_of_each(-common.ravel(), starts)
+    return shares[best], common.ravel()[best]
 
 
 def component_weights(shares: Array, squares: Array, options: TcaOptions) -> Array:

@@ -1,6 +1,8 @@
 """K-medoids by Word Mover's Distance (Kusner et al. 2015) between the hits' keywords."""
 
-from functools import reduce
+import warnings
+from collections.abc import Callable
+from functools import cache, partial, reduce
 from typing import Annotated
 
 import numpy as np
@@ -14,7 +16,7 @@ from searchclust_plugins.numerics.partitions import counts_to_try, groups_of, mo
 from searchclust_plugins.numerics.space import centred_cosines, gram_of, squared_distances
 
 _MOST_WORDS = 20
-_STARTS = 8
+_STARTS, _ROUGH_ROUNDS = 8, 4
 
 
 class WmdOptions(Options, frozen=True):
@@ -25,6 +27,13 @@ class WmdOptions(Options, frozen=True):
     vectors: VectorSource = "default"
     dimensions: Annotated[int, about("The length of Word2Vec's vectors.", ge=2, le=300)] = 100
     max_iterations: Iterations = 10
+
+
+@cache
+def _solver() -> Callable[..., float]:
+    with warnings.catch_warnings(action="ignore"):  # compiling POT warns of its docstrings
+        from ot import emd2
+    return partial(emd2, center_dual=False, check_marginals=False)
 
 
 class Distances:
@@ -44,19 +53,12 @@ class Distances:
 
     def settle(self, rows: Array, columns: Array) -> bool:
         """Solve the transport problem for those of these pairs that are bounds; say if any were."""
-        from ot import emd2
-
         open_ = ~self.exact[rows, columns]
         for a, b in zip(rows[open_].tolist(), columns[open_].tolist(), strict=True):
             mine, theirs = (a, slice(self._sizes[a])), (b, slice(self._sizes[b]))
             costs = self._costs[self._terms[mine]][:, self._terms[theirs]].astype(float)
-            self.known[a, b] = self.known[b, a] = emd2(
-                self._weights[mine],
-                self._weights[theirs],
-                costs,
-                center_dual=False,
-                check_marginals=False,
-            )
+            distance = _solver()(self._weights[mine], self._weights[theirs], costs)
+            self.known[a, b] = self.known[b, a] = distance
             self.exact[a, b] = self.exact[b, a] = True
         return bool(open_.any())
 
@@ -90,12 +92,11 @@ def _central(members: Array, distances: Array) -> Array:
 
 def _first_medoids(bounds: Array, cosines: Array, counts: Array) -> Array:
     """The number of clusters and their starting medoids, from k-medoids on the bounds alone."""
-    wanted, most = counts.repeat(_STARTS), counts.max()
-    unused = np.where(np.arange(most) < wanted[:, None], 0, np.inf)[..., None]
-    medoids = spread_seeds(bounds**2, len(wanted), most)
-    for _ in range(4):
+    wanted = counts.repeat(_STARTS)
+    medoids, unused = spread_seeds(bounds**2, wanted)
+    for _ in range(_ROUGH_ROUNDS):
         labels = (bounds[medoids] + unused).argmin(axis=1)
-        medoids = _central(one_hot(labels, most), bounds)
+        medoids = _central(one_hot(labels, counts.max()), bounds)
     best = modularity((bounds[medoids] + unused).argmin(axis=1), cosines).argmax()
     first: Array = medoids[best, : wanted[best]]
     return first
@@ -137,4 +138,4 @@ def space(features: Features, options: WmdOptions) -> Array:
 @hookimpl
 def searchclust_clusterers() -> list[Clusterer]:
     summary = "Word Mover's Distance: hits match by keywords of like meaning. The slowest."
-    return [Clusterer("wmd", cluster, WmdOptions, summary, max_hits=300, space=space)]
+    return [Clusterer("wmd", cluster, WmdOptions, summary, max_hits=400, space=space)]

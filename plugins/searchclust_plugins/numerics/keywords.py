@@ -31,7 +31,7 @@ def keywords(
     Of so many terms that have a vector, `most` says how many a hit keeps.
     """
     tfidf = features.tfidf
-    kept = vectors.any(axis=1)[tfidf.indices]
+    kept = np.count_nonzero(vectors, axis=1)[tfidf.indices] > 0
     rows, terms = owners(tfidf.indptr)[kept], tfidf.indices[kept]
     # The heaviest words by TF-IDF are those of one hit alone, which link it to no other.
     values = tfidf.data[kept] * (features.frequencies[terms] - 0.9) ** sharing
@@ -72,8 +72,17 @@ def _skip_gram(collection: Collection, dimensions: int) -> Array:
     sentences = [sentence.astype(str).tolist() for sentence in collection.sentences()]
     if len(np.unique(collection.text)) > 2:  # a Huffman tree needs two words, beside the break
         epochs = min(max(_TRAINING_WORDS // len(collection.text), 1), 50)
-        # One worker, because several would update the vectors in a different order each time.
-        settings = {"window": 3, "min_count": 1, "sg": 1, "hs": 1, "negative": 0, "workers": 1}
-        model = Word2Vec(sentences, vector_size=dimensions, epochs=epochs, seed=0, **settings)
+        model = Word2Vec(
+            sentences,
+            vector_size=dimensions,
+            window=3,
+            min_count=1,
+            sample=0,  # stop words are gone already
+            sg=1,
+            hs=1,
+            negative=0,
+            epochs=epochs,
+            workers=1,  # several would update the vectors in a different order each time
+        )
         table[np.array(model.wv.index_to_key, int)] = model.wv.vectors
     return table

@@ -10,7 +10,8 @@ from searchclust.arrays import Array
 from searchclust_plugins.numerics.partitions import one_hot
 
 _TRIALS = 3
-_PACE, _GROWTH = 0.7, 0.5
+_PACE = 0.7  # the share of the hits that want to move that do so in one round
+_GROWTH = 0.5  # and by how much a cluster may grow in it
 
 
 def roulette(weights: Array, draws: int, random: np.random.Generator) -> Array:
@@ -21,18 +22,28 @@ def roulette(weights: Array, draws: int, random: np.random.Generator) -> Array:
     return drawn
 
 
-def spread_seeds(costs: Array, runs: int, count: int) -> Array:
-    """Runs × count hits, by greedy k-means++. `costs` is hits × hits: squared distances."""
-    random, each = np.random.default_rng(0), np.arange(runs)
-    seeds = [random.integers(len(costs), size=runs)]
+def spread_seeds(costs: Array, counts: Array) -> tuple[Array, Array]:
+    """Runs × clusters of hits, by greedy k-means++ on `costs`, the hits' squared distances.
+
+    A run wants its own count of clusters. The second array is infinite for the rest, else zero.
+    """
+    random, each, most = np.random.default_rng(0), np.arange(len(counts)), counts.max()
+    seeds = [random.integers(len(costs), size=len(counts))]
     nearest = costs[seeds[0]]
-    for _ in range(count - 1):
+    for _ in range(most - 1):
         trials = roulette(nearest, _TRIALS, random)
         after = np.minimum(nearest[:, None], costs[trials])
         best = after.sum(axis=2).argmin(axis=1)
         seeds.append(trials[each, best])
         nearest = after[each, best]
-    return np.stack(seeds, axis=1)
+    unused = np.where(np.arange(most) < counts[:, None], 0, np.float32(np.inf))
+    return np.stack(seeds, axis=1), unused[..., None]
+
+
+def best_of_each(worth: Array, starts: int) -> Array:
+    """The number of the best run in each batch of `starts` runs."""
+    best: Array = np.arange(0, len(worth), starts) + worth.reshape(-1, starts).argmax(axis=1)
+    return best
 
 
 def kmeans(cosines: Array, counts: Array, restarts: int = 3, iterations: int = 30) -> Array:
@@ -42,11 +53,9 @@ def kmeans(cosines: Array, counts: Array, restarts: int = 3, iterations: int = 3
     with its centre. A hit moves to where it adds most (Hartigan's rule). Moving to the nearest
     centre instead leaves a text where it starts, as its rare words are part of that centre.
     """
-    wanted, most = counts.repeat(restarts), int(counts.max())
-    unused = np.where(np.arange(most) < wanted[:, None], 0, np.float32(np.inf))[..., None]
-    seeds = spread_seeds((1 - cosines).clip(0), len(wanted), most)
-    labels = (cosines[seeds] - unused).argmax(axis=1)
-    random, moving = np.random.default_rng(0), np.arange(len(wanted))
+    seeds, unused = spread_seeds((1 - cosines).clip(0), counts.repeat(restarts))
+    labels, most = (cosines[seeds] - unused).argmax(axis=1), seeds.shape[1]
+    random, moving = np.random.default_rng(0), np.arange(len(seeds))
     for _ in range(iterations):
         members, products, squares = _sums(cosines, labels[moving], most)
         sign = 1 - 2 * members  # a member would be taken out, any other hit put in
@@ -64,7 +73,8 @@ def kmeans(cosines: Array, counts: Array, restarts: int = 3, iterations: int = 3
         if not len(moving):
             break
     worth = np.sqrt(_sums(cosines, labels, most)[2]).sum(axis=(1, 2))
-    return labels[np.arange(len(counts)) * restarts + worth.reshape(-1, restarts).argmax(axis=1)]
+    winners: Array = labels[best_of_each(worth, restarts)]
+    return winners
 
 
 def _sums(cosines: Array, labels: Array, count: int) -> tuple[Array, Array, Array]:
