@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from searchclust.document import Document
+from searchclust.document import OWN_KEYS, Document
 from searchclust.errors import InputError, LimitError
 from searchclust.limits import MAX_DOCUMENT_CHARACTERS
 
@@ -28,6 +28,15 @@ def encode_and_count(document: Document) -> tuple[bytes, int]:
         return record, _count_values(decode_document(record))
     except (TypeError, ValueError, OverflowError, RecursionError, msgspec.MsgspecError) as error:
         raise InputError(f"Document {document.id!r} cannot be stored: {error}.") from None
+
+
+def metadata(document: Document) -> list[tuple[str, str]]:
+    """Each field and value to search, filter and count by. Variants in letter case are one."""
+    return [
+        (field, text)
+        for field in [*(name for name in document.fields if name not in OWN_KEYS), "url"]
+        for text in {text.casefold(): text for text in document.values(field)}.values()
+    ]
 
 
 def _encoded(document: Document) -> bytes:

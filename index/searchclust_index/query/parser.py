@@ -104,7 +104,9 @@ class _Converter:
             if found := _SPAN.fullmatch(text):
                 return self._range(field, found["low"] or "", found["high"] or "")
             if (found := _YEARS.fullmatch(text)) and found["low"] < found["high"]:
-                return _any([self._range(field, *found.groups()), self._phrase(field, text)])
+                return _any(
+                    [self._range(field, found["low"], found["high"]), self._phrase(field, text)]
+                )
         if found := _FUZZY.fullmatch(text):
             edits, prefix = int(found["edits"] or 1), int(found["prefix"] or 0)
             limits.check(edits, limits.MAX_EDITS, "edits for a fuzzy word")

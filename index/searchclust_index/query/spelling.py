@@ -14,6 +14,9 @@ _WORD = re.compile(f"{LETTER}+")
 _INEXACT = re.compile(r"[*~]|\?\w")
 _SHORTEST, _LONGEST = 3, 40
 _MOST_WORDS = 32
+# A large collection has the common slips too. A long word that is this rare, and one edit from a
+# word that is this much commoner, is taken for one.
+_RARE, _COMMONER, _LONG = 5, 200, 6
 
 
 def suggest(text: str, fields: Collection[str], mend: Mend) -> str | None:
@@ -33,16 +36,38 @@ def suggest(text: str, fields: Collection[str], mend: Mend) -> str | None:
                     changes[found.span("name")] = field
     if not changes:  # under a mistaken name, the words would be judged in the wrong field
         words = dict(_words(text, fields))
-        mended = mend(list(dict.fromkeys(words.values()))[:_MOST_WORDS])
-        changes = {at: _cased(mended[w], w.text) for at, w in words.items() if w in mended}
+        right = mend(list(dict.fromkeys(words.values()))[:_MOST_WORDS])
+        changes = {at: _cased(right[w], w.text) for at, w in words.items() if w in right}
     for (start, end), spelling in sorted(changes.items(), reverse=True):
         text = text[:start] + spelling + text[end:]
     return text if changes else None
 
 
+def mended(
+    word: tree.Word,
+    size: int,
+    count: Callable[[tree.Word], int],
+    near: Callable[[tree.Fuzzy], Mapping[str, int]],
+) -> str | None:
+    """The right spelling of a word, if it is misspelt in an index of `size` documents.
+
+    `count` says how often a word matches; `near` gives a fuzzy word's spellings with their counts.
+    """
+    spelling, in_text = fold(word.text), not tree.is_metadata(word.field)
+    own = count(tree.Word(None, word.text) if in_text else word)
+    if own and not (in_text and own <= min(_RARE, size / _COMMONER) and len(spelling) >= _LONG):
+        return None
+    for edits in range(1, 1 + (1 if own else edits_allowed(spelling))):
+        counts = near(tree.Fuzzy(word.field, spelling, edits))
+        best = max(counts, key=counts.__getitem__, default=None)
+        if best and counts[best] > _COMMONER * own:
+            return best
+    return None
+
+
 def edits_allowed(word: str) -> int:
     """How far a suggestion may be from a word."""
-    return 1 if len(word) < 6 else 2
+    return 1 if len(word) < _LONG else 2
 
 
 def _words(text: str, fields: Collection[str]) -> Iterator[tuple[Span, tree.Word]]:

@@ -105,7 +105,7 @@ def _is_model(kind: object) -> bool:
 
 
 def _flattened(content: Mapping[str, Any]) -> dict[str, Array]:
-    flat = {}
+    flat: dict[str, Array] = {}
     for name, value in content.items():
         if is_dataclass(value):
             flat |= _flattened({f"{name}.{f.name}": getattr(value, f.name) for f in fields(value)})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from searchclust.arrays import Array, among, locate
-from searchclust.text import SECTIONS, Analyzer, Corpus, fold, key, stem
+from searchclust.text import SECTIONS, Analyzer, Corpus, fold, is_unspaced, key, stem
 from searchclust.text.languages import CODES
 from searchclust_index.query import limits, tree
 from searchclust_index.query.vocabulary import Inexact, Vocabulary
@@ -43,9 +43,11 @@ class Lookup:
 
     def phrase(self, field: str | None, text: str, slop: int = 1) -> Found:
         words = self.analyzer.words(text)
-        variants = self._variants(lambda code: " ".join(stem(word, code) for word in words))
+        variants = self._variants(lambda code: "\0".join(stem(word, code) for word in words))
         atoms = {
             variant: _atom_keys(self.analyzer.phrases([text], CODES[languages[0]]))
+            if is_unspaced(variant)
+            else np.array([key(term) for term in variant.split("\0")], np.uint64)
             for variant, languages in variants.items()
         }
         return self.sections(
@@ -157,8 +159,10 @@ def _by_language(
     kept = []
     for variant, languages in variants.items():
         sections, counts = find(variant)
-        theirs = among(segment.languages[sections // SECTIONS], np.array(languages, np.uint8))
-        kept.append((sections[theirs], counts[theirs]))
+        if len(sections):
+            spoken = np.bincount(languages, minlength=len(CODES)) > 0
+            theirs = spoken.take(segment.languages.take(sections // SECTIONS))
+            kept.append((sections[theirs], counts[theirs]))
     return merged(kept)
 
 

@@ -34,7 +34,7 @@ class Part:
     def fields(self) -> set[str]:
         values = self.segment.values
         used = values.fields[values.values[self.live[values.documents]]]
-        return {values.names[number] for number in np.flatnonzero(np.bincount(used))}
+        return {values.names[number] for number in np.flatnonzero(np.bincount(used)).tolist()}
 
     def without(self, id_keys: Array) -> "Part":
         rows, found = self.segment.rows_of(id_keys)

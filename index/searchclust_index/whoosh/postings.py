@@ -11,6 +11,8 @@ from searchclust_index.query.vocabulary import Vocabulary
 
 Found = tuple[Array, Array]  # sections in order, and how often each holds what was sought
 
+_BATCH = 100_000  # words held as Python strings at once
+
 
 @dataclass(frozen=True)
 class Postings:
@@ -59,12 +61,9 @@ class Spellings:
     @classmethod
     def of(cls, corpus: Corpus) -> "Spellings":
         _, forms = np.unique(corpus.forms["spelling"], return_index=True)
-        written = corpus.surfaces.take(forms).tolist()
-        is_word = (corpus.forms["kind"][forms] > Kind.END).tolist()
-        words = [
-            fold(word).encode() * wanted for word, wanted in zip(written, is_word, strict=True)
-        ]
-        return cls(Postings.of(corpus, "spelling"), Strings.of(words))
+        batches = np.split(forms, range(_BATCH, len(forms), _BATCH))
+        words = Strings.concat(_folded(corpus, batch) for batch in batches)
+        return cls(Postings.of(corpus, "spelling"), words)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -95,6 +94,8 @@ class Positions:
         lists = [
             self.places[slice(*_extent(self.keys, self.bounds, key))] for key in atoms.tolist()
         ]
+        if not lists or not all(map(len, lists)):
+            return self.places[:0], self.places[:0]
         places = self._adjacent(lists) if slop == 1 else self._near(lists, slop)
         return tally(self._sections(places))
 
@@ -107,7 +108,7 @@ class Positions:
 
     def _near(self, lists: list[Array], slop: int) -> Array:
         """The places that a chain of the atoms can end at."""
-        ends = lists[0] if all(map(len, lists)) else lists[0][:0]
+        ends = lists[0]
         for places in lists[1:]:
             last = self.section_starts[self._sections(ends) + 1] - 1
             stops = places.searchsorted(np.minimum(ends + slop, last), "right")
@@ -126,6 +127,13 @@ def summed(items: Array, values: Array) -> Found:
     starts = run_starts(items[order])
     sums = np.add.reduceat(values[order], starts, dtype=np.float64) if len(items) else values
     return items[order[starts]], sums
+
+
+def _folded(corpus: Corpus, forms: Array) -> Strings:
+    """The spellings of these forms, empty for those that are no words."""
+    written = corpus.surfaces.take(forms).tolist()
+    is_word = (corpus.forms["kind"][forms] > Kind.END).tolist()
+    return Strings.of([fold(w).encode() * kept for w, kept in zip(written, is_word, strict=True)])
 
 
 def _extent(keys: Array, bounds: Array, key: int) -> tuple[int, int]:

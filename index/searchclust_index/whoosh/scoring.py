@@ -44,10 +44,10 @@ class Evaluator:
     def _all(self, query: tree.And) -> Scored:
         wanted = [part for part in query.required if not isinstance(part, tree.Not)]
         documents, scores = self.run(wanted[0] if wanted else tree.Everything())
-        for part in wanted[1:]:
+        for also in wanted[1:]:
             if not len(documents):
                 return NOTHING
-            others, their_scores = self.run(part)
+            others, their_scores = self.run(also)
             ours, theirs = _overlap(documents, others)
             documents, scores = documents[ours], scores[ours] + their_scores[theirs]
         for part in query.required:

@@ -85,7 +85,9 @@ class FolderSnapshot:
         return [
             part.segment.ids[row]
             for _, part in self.parts
-            for row in np.flatnonzero((part.segment.source_keys == key(source)) & part.live)
+            for row in np.flatnonzero(
+                (part.segment.source_keys == key(source)) & part.live
+            ).tolist()
         ]
 
     def note(self, name: str) -> bytes | None:

@@ -12,8 +12,7 @@ from searchclust.text import Strings
 from searchclust_index.query import tree
 from searchclust_index.query.ranges import as_number, as_text, value_key
 from searchclust_index.query.vocabulary import Vocabulary
-
-_NOT_METADATA = {tree.ID, "title", "text"}
+from searchclust_index.records import metadata
 
 
 @dataclass(frozen=True)
@@ -30,24 +29,19 @@ class Values:
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "Values":
-        rows, held = [], []
-        for row, document in enumerate(documents):
-            for field in (document.fields.keys() | {tree.URL}) - _NOT_METADATA:
-                for text in {text.casefold(): text for text in document.values(field)}.values():
-                    rows.append(row)
-                    held.append((field, text))
+        listed = list(map(metadata, documents))
+        held = [pair for pairs in listed for pair in pairs]
         distinct = {value: number for number, value in enumerate(sorted(set(held)))}
         names = {name: n for n, name in enumerate(dict.fromkeys(name for name, _ in distinct))}
         texts = [text for _, text in distinct]
-        values = np.array([distinct[value] for value in held], np.int32)
         return cls(
             Strings.of([name.encode() for name in names]),
             np.array([names[field] for field, _ in distinct], np.int32),
             Strings.of([text.encode() for text in texts]),
             np.array([value_key(text) for text in texts], np.uint64),
             np.array([as_number(text) for text in texts], np.float64),
-            np.array(rows, np.int32),
-            values[np.lexsort((values, rows))],
+            np.arange(len(listed), dtype=np.int32).repeat([len(pairs) for pairs in listed]),
+            np.array([distinct[value] for value in held], np.int32),
         )
 
     def in_field(self, field: str) -> Array:

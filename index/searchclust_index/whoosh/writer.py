@@ -140,8 +140,8 @@ def _to_merge(parts: Sequence[Part]) -> list[Part]:
 def _load(part: Part) -> Array:
     """Roughly the bytes, documents and values that are live."""
     length = part.segment.file.length
-    whole = np.array([length("records.data"), len(part.live), length("values.values")])
-    return whole * part.size / len(part.live)
+    whole = length("records.data"), len(part.live), length("values.values")
+    return np.array([amount * part.size / len(part.live) for amount in whole])
 
 
 def _fits(size: float, documents: float, values: float) -> bool:
