@@ -18,7 +18,7 @@ VectorSource = Annotated[
 Sharing = Annotated[
     float, about("Favour keywords that several hits share. 0 is plain TF-IDF.", ge=0, le=1)
 ]
-_TRAINING_WORDS = 3_000_000  # a small corpus is read more often, up to this many words in all
+_TRAINING_WORDS = 2_000_000  # a small corpus is read more often, up to this many words in all
 
 _trained: dict[tuple[int, int], Array] = {}
 

@@ -8,7 +8,8 @@ from searchclust import Group
 from searchclust.arrays import Array
 
 MOST_CHOSEN = 14  # a longer list of folders is no longer taken in at a glance
-_RESOLUTION = 0.7  # below 1, so that a dominant topic stays whole
+# By the number of hits: a dominant topic of a short list stays whole, and a long list is cut finer.
+_RESOLUTION = (100, 200), (0.8, 1.3)
 _NEIGHBOURS = 1.2
 
 
@@ -43,7 +44,8 @@ def bonds(cosines: Array) -> Array:
     links = nearest(cosines, _NEIGHBOURS)
     links = links + links.T
     degrees = links.sum(axis=1)
-    gains: Array = links - np.outer(degrees, degrees * (_RESOLUTION / max(degrees.sum(), 1e-9)))
+    scale = float(np.interp(len(links), *_RESOLUTION) / max(degrees.sum(), 1e-9))
+    gains: Array = links - np.outer(degrees, degrees * scale)
     np.fill_diagonal(gains, 0)
     return gains
 
