@@ -27,7 +27,7 @@ from searchclust.text import key
 _LEAF = 60  # documents that a reader will page through
 _SMALL = 400
 _TO_LABEL = 1000
-_PARTS = range(3, 19, 3)
+_PARTS = (3, 4, 5, 6, 7, 8, 10, 12, 15, 18)
 _DEEPEST = 8
 
 
@@ -61,6 +61,11 @@ class _Builder:
     def vectors(self) -> Array:
         return embed(self.snapshot, self.ids)
 
+    @cached_property
+    def placeable(self) -> Array:
+        """A document with no known word is near no centre, and stays in Other."""
+        return np.asarray(self.vectors.any(axis=1))
+
     def _topic(self, id_: str, whole: _Part, labels: tuple[str, ...]) -> Topic:
         start, parts = len(self.listed), self._divide(whole.rows, labels)
         topics = [
@@ -90,7 +95,7 @@ class _Builder:
         return _parts(folders, rows, strengths.argmax(axis=0) - 1, strengths.max(axis=0))
 
     def _by_centres(self, rows: Array, labels: tuple[str, ...]) -> list[_Part]:
-        rows = rows[self.vectors.any(axis=1)[rows]] if not labels else rows
+        rows = rows[self.placeable[rows]]
         if len(rows) < _PARTS[-1]:
             return []
         centres, sample = Centres(self.vectors, rows, _PARTS), rows[:_TO_LABEL]

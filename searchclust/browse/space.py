@@ -1,5 +1,7 @@
 """A short vector for every document of a collection, and groups of such vectors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
@@ -40,7 +42,7 @@ class Centres:
     Ward's tree of a sample gives the seeds, and the silhouette their number.
     """
 
-    def __init__(self, vectors: Array, rows: Array, counts: range) -> None:
+    def __init__(self, vectors: Array, rows: Array, counts: Sequence[int]) -> None:
         self._vectors = vectors
         self._mean = vectors[rows[:_TO_FIT]].mean(axis=0, dtype=np.float32)
         points = self._points(rows[:_TO_FIT])

@@ -1,15 +1,27 @@
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import click
 
 from searchclust.cli.options import Target, index_options
 from searchclust.cli.output import Output, output_options
 
+if TYPE_CHECKING:
+    from searchclust import Folder
+
+_TEXT_DEPTH = 2
+
 
 @click.command()
+@click.option(
+    "--depth",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"Levels of topics to give.  [default: {_TEXT_DEPTH} as text, else all]",
+)
 @output_options
 @index_options
-def browse(output: Output, target: Target) -> None:
+def browse(depth: int | None, output: Output, target: Target) -> None:
     """Show the whole collection as a tree of topics, with the number of documents in each.
 
     \b
@@ -19,4 +31,15 @@ def browse(output: Output, target: Target) -> None:
     if output.top is None and output.folder is None:
         output = replace(output, top=0)
     with target.open() as index:
-        output.show(index.browse())
+        result = index.browse()
+        if depth := depth or _TEXT_DEPTH * (output.format == "text"):
+            name = output.folder or "other"
+            _prune((result if name.casefold() == "other" else result.folder(name)).folders, depth)
+        output.show(result)
+
+
+def _prune(folders: "list[Folder]", depth: int) -> None:
+    for folder in folders:
+        if depth == 1:
+            folder.folders = []
+        _prune(folder.folders, depth - 1)

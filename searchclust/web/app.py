@@ -6,7 +6,7 @@ from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
@@ -51,7 +51,7 @@ def create_app(
         *carrot2.ROUTES,
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
     ]
-    failures = (SearchclustError, HTTPException, RecursionError, Exception)
+    failures = (SearchclustError, HTTPException, ClientDisconnect, RecursionError, Exception)
     app = Starlette(
         routes=routes, exception_handlers=dict.fromkeys(failures, _failed), lifespan=lifespan
     )

@@ -37,11 +37,12 @@ def pickers(state: State, plugins: Registry) -> list[list[Control]]:
     clusterers, refiners = plugins.all("clusterers"), plugins.all("refiners")
 
     def picker(side: str, name: str, label: str, default: str, of: dict[str, Any]) -> list[Control]:
-        plugin = of.get(state[side + name] or default)
+        chosen = state[side + name] or default
+        plugin = of.get(chosen)
         choices = [each for each in of if each != default]
         summary, schema = (plugin.summary, options_schema(plugin.options)) if plugin else ("", {})
         menu = Control(side + name, label, summary, default, choices, {"data-picker": ""})
-        return [menu, *(_control(f"{side}{plugin.name}.", *option) for option in schema.items())]
+        return [menu, *(_control(f"{side}{chosen}.", *option) for option in schema.items())]
 
     first = picker("", "algorithm", "Algorithm", DEFAULT_ALGORITHM, clusterers)
     second = picker(VERSUS, "algorithm", "Compare with", "none", clusterers)

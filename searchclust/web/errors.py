@@ -4,6 +4,7 @@ import logging
 from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from searchclust.errors import NotFoundError, PluginError, SearchclustError, StorageError
 
@@ -38,6 +39,8 @@ class Failure(NamedTuple):
                 return cls(500, f"Plugin {name} failed. The server's log has the cause.")
             case SearchclustError():
                 return cls(400, str(error))
+            case ClientDisconnect():
+                return cls(400, "The request was cut off.")
             case RecursionError():
                 return cls(400, "The request is nested too deeply.")
         return cls(500, "The server failed. Its log has the cause.")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import version
+from inspect import get_annotations
 from typing import Any
 
 import msgspec
@@ -46,7 +47,7 @@ def _operation(endpoint: api.Endpoint, components: dict[str, Any]) -> dict[str, 
     if endpoint.method == "POST":
         operation["requestBody"] = {"required": True, **_json(endpoint.request)}
     elif endpoint.request:
-        operation["parameters"] = list(_parameters(components[endpoint.request.__name__]))
+        operation["parameters"] = list(_parameters(endpoint.request, components))
     return operation
 
 
@@ -54,8 +55,12 @@ def _json(model: type) -> dict[str, Any]:
     return {"content": {"application/json": {"schema": {"$ref": _PLACE + model.__name__}}}}
 
 
-def _parameters(model: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    for field, own in model["properties"].items():
+def _parameters(request: type, components: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The request's own fields come before those that it inherits."""
+    model = components[request.__name__]
+    for field in (field for each in request.__mro__ for field in get_annotations(each)):
+        if not (own := model["properties"].get(field)):
+            continue
         name, description = ENTRIES.get(field, (field, own["description"]))
         schema = {"type": "array", "items": {"type": "string"}} if field in ENTRIES else own
         yield {

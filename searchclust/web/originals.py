@@ -34,6 +34,7 @@ def original_file(edition: Edition, document: Document) -> Path | None:
         return None
     with suppress(OSError):
         status = path.lstat()
-        if entry.stamp[:2] == (status.st_size, status.st_mtime_ns) and path.resolve() == path:
+        stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        if entry.stamp == stamp and path.resolve() == path:
             return path
     return None

@@ -45,8 +45,8 @@ def page(request: Request, template: str, state: State, status: int = 200, **own
 
 async def home(request: Request) -> Response:
     library, state = Library.of(request), _state(request)
-    if picked := state.all("pick"):
-        return RedirectResponse(str(state.but(pick=None).plus("gather", ",".join(picked))), 303)
+    if (settled := state.settled()) != state:
+        return RedirectResponse(str(settled), 303)
     if state.query or state["gather"]:
         edition = await _edition(library, state)
         return await library.run(

@@ -40,7 +40,7 @@ class Map(NamedTuple):
 
 class Bar(NamedTuple):
     years: str
-    count: int
+    hits: int
     height: float
 
 
@@ -81,7 +81,8 @@ def positions(result: Result) -> Array:
     """A point for each of the best hits, if the result has vectors."""
     if result.vectors is None:
         return np.zeros((0, 2))
-    return 5 + 90 * project(result.vectors[:_MOST_DOTS]).astype(float)
+    points: Array = 5 + 90 * project(result.vectors[:_MOST_DOTS]).astype(float)
+    return points
 
 
 def hit_map(hits: Sequence[Hit], points: Array, nodes: Sequence[Node], chosen: Node | None) -> Map:

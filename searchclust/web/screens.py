@@ -36,7 +36,7 @@ def results_screen(edition: Edition, state: State) -> dict[str, Any]:
         years = {hit.id: views.year_of(hit.document) for hit in hits}
         hits = sorted(hits, key=lambda hit: (not years[hit.id], sign * (years[hit.id] or 0)))
     page = Page.of(len(hits), state.page)
-    screen = {
+    screen: dict[str, Any] = {
         "result": result,
         "rival": rival,
         "nodes": nodes,

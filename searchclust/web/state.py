@@ -64,6 +64,16 @@ class State:
         last = max(place for place, (name, _) in enumerate(self.pairs) if name == "gather")
         return State(self.pairs[:last])
 
+    def settled(self) -> "State":
+        """Turns the ticked folders or the range of years that a form sent into one parameter."""
+        if self["pick"]:
+            return self.but(pick=None).plus("gather", ",".join(self.all("pick")))
+        if self["from"] or self["to"]:
+            kept = (pair for pair in self.pairs if pair[0] not in ("from", "to"))
+            kept = (pair for pair in kept if pair[0] != "filter" or not pair[1].startswith("year="))
+            return State.of(kept).plus("filter", f"year={self['from']}..{self['to']}")
+        return self
+
     def options(self, prefix: str) -> dict[str, Any]:
         """Options carry their plugin's name, so that those of one never reach another."""
         own = [(name, text) for name, text in self.pairs if name.startswith(prefix)]

@@ -31,6 +31,10 @@ class Node:
     children: list["Node"]
     ids: frozenset[str] = frozenset()
 
+    @property
+    def is_top(self) -> bool:
+        return not self.id.rpartition(".")[0][-1:].isdecimal()
+
     def leads_to(self, id: str) -> bool:
         return f"{id}.".startswith(f"{self.id}.")
 

@@ -35,7 +35,9 @@ function swap(next, { keepOptions, toTop }) {
   for (const { id, open } of facets) byId(id)?.toggleAttribute("open", open);
 
   const heading = document.querySelector("h1");
-  (byId(focused) ?? heading).focus({ preventScroll: true });
+  const target = byId(focused) ?? heading;
+  target.focus({ preventScroll: true });
+  if (target === byId("q")) target.selectionStart = target.value.length;
   if (toTop && heading.getBoundingClientRect().top < 0) byId("main").scrollIntoView();
   byId("status").textContent = document.querySelector(".heading")?.innerText ?? heading.innerText;
 }
@@ -60,6 +62,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   const url = addressOf(event.target);
+  if (matchMedia("(pointer: coarse)").matches) byId("q").blur(); // puts the keyboard away
   if (isHome(location)) show(url);
   else location.assign(url);
 });
