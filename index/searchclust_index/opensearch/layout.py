@@ -22,6 +22,7 @@ from searchclust_index.opensearch.packing import pack
 from searchclust_index.opensearch.server import Json
 from searchclust_index.query.ranges import as_number, as_text, value_key
 from searchclust_index.query.tree import SECTION_FIELDS
+from searchclust_index.records import metadata
 
 FORMAT = 1
 RECORD = "searchclust_document"  # also what tells our indexes from others
@@ -148,14 +149,6 @@ class _Metadata:
             ),
             "value_atoms": [" ".join(atom_tokens(f, self._atoms[text])) for f, text in pairs],
         }
-
-
-def metadata(document: Document) -> list[tuple[str, str]]:
-    return [
-        (field, text)
-        for field in sorted((document.fields.keys() | {"url"}) - {"id", "title", "text"})
-        for text in {text.casefold(): text for text in document.values(field)}.values()
-    ]
 
 
 def _spellings(corpus: Corpus) -> list[Array]:

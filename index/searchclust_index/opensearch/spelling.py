@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from searchclust.text import fold
 from searchclust_index.opensearch import layout
 from searchclust_index.opensearch.server import Server
 from searchclust_index.opensearch.translator import OwnTranslator
 from searchclust_index.query import tree
-from searchclust_index.query.spelling import edits_allowed
+from searchclust_index.query.spelling import mended
 
 _CANDIDATES = 5
 
@@ -53,20 +52,3 @@ class Speller:
             offered.update({o["text"].removeprefix(tag): o["freq"] for o in answer["options"]})
         # Those frequencies include deleted documents, so the best are counted again.
         return {w: self._count(tree.Word(field, w)) for w, _ in offered.most_common(_CANDIDATES)}
-
-
-def mended(word, size, count, near):  # TEMP
-    spelling = fold(word.text)
-    if tree.is_metadata(word.field):
-        found, slip = count(word), False
-    else:
-        found = count(tree.Word(None, word.text))
-        slip = found <= 5 and len(spelling) >= 6
-    if found and not (slip and size >= 200 * found):
-        return None
-    for edits in range(1, 1 + (1 if found else edits_allowed(spelling))):
-        close = near(tree.Fuzzy(word.field, spelling, edits))
-        best = max(close, key=close.__getitem__, default=None)
-        if best and close[best] > 200 * found:
-            return best
-    return None
