@@ -47,12 +47,13 @@ class Registry:
     """
 
     def __init__(self, files: Iterable[str | Path] = ()) -> None:
+        self.files = list(dict.fromkeys(map(Path, files)))
         self.failures: dict[str, str] = {}
         self._provided: dict[Kind, dict[str, Any]] = {kind: {} for kind in KINDS}
         self._lock = threading.RLock()
         self._waiting = sorted(entry_points(group="searchclust"), key=lambda e: (e.name, e.value))
         self._reserved = {e.name: e.module for e in self._waiting if e.module.startswith(_BUILT_IN)}
-        for file in dict.fromkeys(map(Path, files)):
+        for file in self.files:
             self._load(str(file), partial(_import_file, file))
             if str(file) in self.failures:
                 raise self._failure(str(file))

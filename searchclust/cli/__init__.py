@@ -1,6 +1,5 @@
 """The `searchclust` command. Each sub-command is a module, imported only when it is run."""
 
-import re
 import sys
 from importlib import import_module
 from typing import Any, NoReturn
@@ -25,7 +24,6 @@ COMMANDS = {
     "evaluate": "Score algorithms on labelled documents.",
     "plugins": "List algorithms, readers and backends, or start a plugin.",
 }
-_CREDENTIALS = re.compile(r"(?<=:/)(/?)[^\s/]*:\S*@|(?<=://)[^\s/]+@")
 _INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
 
@@ -57,6 +55,10 @@ class _Commands(click.Group):
             _fail(error.format_message(), error.exit_code)
         except (SearchclustError, OSError) as error:
             _fail(str(error))
+        except UnicodeEncodeError:  # Python passes undecodable arguments on as surrogates
+            _fail(
+                f"An argument is not text in this system's encoding, {sys.getfilesystemencoding()}."
+            )
         except MemoryError:
             _fail("There is not enough memory.")
         except click.Abort:
@@ -65,7 +67,7 @@ class _Commands(click.Group):
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:
-    for line in _CREDENTIALS.sub(r"\1", f"Error: {message}").split("\n"):
+    for line in f"Error: {message}".split("\n"):
         tell(line)
     sys.exit(status)
 

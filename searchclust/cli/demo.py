@@ -38,6 +38,8 @@ def demo(
 
     The first run indexes their docstrings into your cache folder. Nothing is downloaded.
     """
+    if serve and plugins.files:
+        raise click.UsageError("To serve with a --plugin, use `searchclust serve --index`.")
     target = Target(str(user_cache_path("searchclust") / "demo"), {}, plugins)
     with target.open(create=True) as index:
         _prepare(index)

@@ -116,8 +116,8 @@ def _flag(field: msgspec.inspect.Field) -> click.Option:
     return click.Option([flag], type=int if is_number else str, help=text)
 
 
-def _entries(ctx: click.Context, flag: click.Parameter, given: Iterable[str]) -> tuple[str, ...]:
-    entries = [entry for entries in _sets(ctx, flag, given) for entry in entries]
+def _entries(_: click.Context, flag: click.Parameter, given: Iterable[str]) -> tuple[str, ...]:
+    entries = [entry for entries in _split(given) for entry in entries]
     if flag.name == "user_words":  # a line of jieba's dictionaries may go on "120 n"
         entries = [_JIEBA_COLUMNS.sub("", entry, count=1) for entry in entries]
     return tuple(dict.fromkeys(entries))
@@ -126,6 +126,13 @@ def _entries(ctx: click.Context, flag: click.Parameter, given: Iterable[str]) ->
 def _sets(
     _: click.Context, __: click.Parameter, given: Iterable[str]
 ) -> tuple[tuple[str, ...], ...]:
+    sets = _split(given)
+    if lone := [words[0] for words in sets if len(words) < 2]:
+        raise click.BadParameter(f"{lone[0]!r} stands alone; write a set as photo,picture.")
+    return sets
+
+
+def _split(given: Iterable[str]) -> tuple[tuple[str, ...], ...]:
     lines = [line for text in given for line in _lines(text)]
     sets = (tuple(filter(None, map(str.strip, _SEPARATOR.split(line)))) for line in lines)
     return tuple(filter(None, sets))

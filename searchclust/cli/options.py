@@ -16,6 +16,7 @@ from searchclust.cli.flags import (
     pairs_option,
     values_of,
 )
+from searchclust.errors import NotFoundError
 from searchclust.registry import Registry, installed
 from searchclust.settings import DEFAULT_ALGORITHM, Grouping, Settings
 
@@ -33,14 +34,17 @@ class Target:
     backend_options: Mapping[str, Any]
     plugins: Registry
 
-    def open(self, *, create: bool = False, **settings: Any) -> "Index":
-        return searchclust.open(
-            self.location,
-            create=create,
-            plugins=self.plugins,
-            backend_options=self.backend_options,
-            **settings,
-        )
+    def open(self, *, create: bool = False) -> "Index":
+        try:
+            return searchclust.open(
+                self.location,
+                create=create,
+                plugins=self.plugins,
+                backend_options=self.backend_options,
+            )
+        except NotFoundError as error:
+            hint = "Make one with `searchclust index PATH`, or name another with --index."
+            raise NotFoundError(f"{error}\n{hint}") from None
 
 
 def _registry(_: click.Context, __: click.Parameter, files: Sequence[Path]) -> Registry:

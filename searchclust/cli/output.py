@@ -8,7 +8,7 @@ import click
 
 from searchclust.cli import render
 from searchclust.cli.flags import bundle
-from searchclust.cli.terminal import show, styled, write, write_json
+from searchclust.cli.terminal import counted, show, styled, write, write_json
 from searchclust.errors import NotFoundError
 
 if TYPE_CHECKING:
@@ -26,7 +26,8 @@ class Output:
     hint: bool = True
 
     def show(self, result: "Result") -> None:
-        part = result if self.folder is None else _narrowed(result, self.folder)
+        # With no hits there is nothing to open, and the heading says so.
+        part = _narrowed(result, self.folder) if self.folder and result.hits else result
         if self.format == "json":
             write_json(part.to_dict())
         elif self.format == "text":
@@ -77,7 +78,8 @@ def _narrowed(result: "Result", name: str) -> "Result":
         folder = result.folder(name)
     except NotFoundError:
         if name.casefold() != render.OTHER.casefold():
-            raise
+            count = counted(len(result.folders), "folder")
+            raise NotFoundError(f"There is no folder {name!r}; this result has {count}.") from None
         return replace(result, hits=result.other, folders=[])
     return replace(result, hits=folder.hits, folders=[folder])
 

@@ -10,7 +10,7 @@ from searchclust.cli.output import Output, output_options
 from searchclust.errors import OptionError
 from searchclust.limits import DEFAULT_HITS
 
-_RANGE = re.compile(r"(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?")
+_RANGE = re.compile(r"(?=.*\d)(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?")
 
 
 def _filters(pairs: Iterable[list[str]]) -> dict[str, Any]:

@@ -14,6 +14,8 @@ import click
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_DATA = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNESCAPED_IN_JSON = re.compile("[\x7f-\x9f]")
+# What precedes the host of a URL, or of one that was taken for a path and lost a slash.
+_CREDENTIALS = re.compile(r"(?<=:/)(/?)[^\s/]*:\S*@|(?<=://)[^\s/]+@")
 T = TypeVar("T")
 
 
@@ -68,8 +70,8 @@ def show(lines: Iterable[str]) -> None:
 
 
 def tell(message: str) -> None:
-    """Print a line that is no part of the results to standard error."""
-    click.echo(plain(message), err=True)
+    """Print a line that is no part of the results to standard error, less any URL's password."""
+    click.echo(plain(_CREDENTIALS.sub(r"\1", message)), err=True)
 
 
 def write(data: str) -> None:

@@ -1,0 +1,105 @@
+"""The tutorial works as written, and the references for plugins and commands are complete."""
+
+import dataclasses
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from searchclust import Clusterer, Features, Group, Refiner, plugin
+from searchclust.backend import Backend
+from searchclust.cli import COMMANDS, main
+from searchclust.features import Collection, Phrases, Tokens
+from searchclust.reading import Reader
+from tests.command import run
+
+DOCS = Path(__file__).parents[1] / "docs"
+needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the steps are for a shell")
+
+
+def page(name):
+    return (DOCS / f"{name}.md").read_text(encoding="utf-8")
+
+
+def members(kind):
+    names = {*vars(kind), *(field.name for field in dataclasses.fields(kind))}
+    return {name for name in names if not name.startswith("_")}
+
+
+def documented(kind):
+    """The names in the first column of the table that is headed by a class."""
+    rows = page("plugins").partition(f"\n| `{kind.__name__}` |")[2].partition("\n\n")[0]
+    cells = re.findall(r"^\| (.*?) \|", rows, re.MULTILINE)
+    return set(re.findall(r"`(\w+)", " ".join(cells)))
+
+
+def shell(script, folder):
+    """Run commands, with `pip install` kept to `folder` and off the network."""
+    site, python = folder / "site", Path(sys.executable)
+    offline = f"--quiet --no-index --no-deps --no-build-isolation --target {shlex.quote(str(site))}"
+    prelude = f'pip() {{ python -m pip "$@" {offline}; }}\n'
+    path = os.pathsep.join([str(python.parent), os.environ["PATH"]])
+    env = os.environ | {"PATH": path, "PYTHONPATH": str(site)}
+    command = ["bash", "-euc", prelude + script]
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_every_hook_has_a_section():
+    hooks = {name for name, value in vars(plugin).items() if hasattr(value, "searchclust_spec")}
+    assert hooks
+    assert set(re.findall(r"^### `(\w+)`", page("plugins"), re.MULTILINE)) == hooks
+
+
+@pytest.mark.parametrize("kind", [Features, Clusterer, Group, Refiner, Reader, Backend])
+def test_every_member_is_documented(kind):
+    assert documented(kind) == members(kind)
+
+
+@pytest.mark.parametrize("kind", [Phrases, Tokens, Collection])
+def test_every_documented_member_exists(kind):
+    assert set() < documented(kind) <= members(kind)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_flag_is_documented(name):
+    manual = page("cli")
+    assert re.search(rf"^\| `{name}\b", manual, re.MULTILINE)
+    if name == "serve":  # its flags are with the rest of the server
+        manual = "".join(page(path.stem) for path in DOCS.glob("*.md"))
+    command = main.get_command(click.Context(main), name)
+    flags = {
+        (p.secondary_opts or p.opts)[-1] for p in command.params if isinstance(p, click.Option)
+    }
+    assert flags <= set(re.findall(r"--[a-z-]+", manual))
+
+
+@needs_bash
+def test_the_tutorial_from_an_empty_folder_to_a_score(tmp_path):
+    outputs = []
+    blocks = re.findall(r"(?:`(\S+)`:\n\n)?```(\w+)\n(.*?)```", page("tutorial"), re.DOTALL)
+    for file, language, text in blocks:
+        if language == "python":
+            (tmp_path / file).write_text(text)
+        else:
+            outputs.append(shell(text, tmp_path))
+    _, tried, packaged, scored = outputs
+    for claim in "in 4 folders (leaders)", "closeness=0.15", "Other (24)":
+        assert claim in tried
+    assert "2 passed" in packaged
+    assert float(re.search(r"^leaders(?: +(\S+)){4}", scored, re.MULTILINE)[1]) > 0.9
+
+
+@needs_bash
+def test_a_new_plugin_passes_its_tests_and_installs_as_it_is(tmp_path):
+    run("plugins", "new", tmp_path / "searchclust-first-word")
+    script = "pytest searchclust-first-word; pip install ./searchclust-first-word;"
+    output = shell(script + "searchclust plugins show first-word", tmp_path)
+    assert "2 passed" in output and "k=8" in output
