@@ -16,7 +16,7 @@ _SHORTEST, _LONGEST = 3, 40
 _MOST_WORDS = 32
 # A large collection has the common slips too. A long word that is this rare, and one edit from a
 # word that is this much commoner, is taken for one.
-_RARE, _COMMONER, _LONG = 5, 200, 6
+_RARE, _COMMONER, _LONG = 20, 200, 6
 
 
 def suggest(text: str, fields: Collection[str], mend: Mend) -> str | None:
@@ -55,7 +55,8 @@ def mended(
     """
     spelling, in_text = fold(word.text), not tree.is_metadata(word.field)
     own = count(tree.Word(None, word.text) if in_text else word)
-    if own and not (in_text and own <= min(_RARE, size / _COMMONER) and len(spelling) >= _LONG):
+    ordinary = in_text and len(spelling) >= _LONG and word.text[1:].islower()  # no name or acronym
+    if own and not (ordinary and own <= min(_RARE, size / _COMMONER)):
         return None
     for edits in range(1, 1 + (1 if own else edits_allowed(spelling))):
         counts = near(tree.Fuzzy(word.field, spelling, edits))

@@ -36,7 +36,6 @@ _TOC = re.compile(rf"_{INDEX_NAME}_(\d+)\.toc")
 _OURS = re.compile(
     rf"{_TOC.pattern}(\.new)?|({INDEX_NAME}|learned|note|cache_[0-9a-f]{{16}})_[0-9a-f]{{16}}\.arr"
 )
-_HEADER = 11  # bytes in Whoosh's table, up to and with its version
 _TRAILER = struct.Struct("<IQQ")  # format, length of the manifest, checksum of all before it
 Name = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}\Z")]
 _Entry = tuple[Name, int, list[Annotated[int, msgspec.Meta(ge=0)]]]
@@ -175,9 +174,6 @@ def _whoosh_toc(generation: int, segments: Sequence[ArraySegment]) -> bytes:
 
 
 def _read_segments(data: bytes, generation: int) -> list[ArraySegment]:
-    # For a table of an older version, Whoosh would use an unpickler of its own.
-    if data[:_HEADER] != _whoosh_toc(0, [])[:_HEADER]:
-        raise ValueError("it is not of this version of Whoosh")
     segments = []
     # Given a schema, Whoosh skips the pickled one.
     for entry in TOC.read(_Guarded(data), INDEX_NAME, generation, SCHEMA).segments:

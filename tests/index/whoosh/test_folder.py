@@ -100,13 +100,13 @@ def recommit(path, segments=None):
 
 @pytest.mark.parametrize("version", [-111, -110])
 def test_a_table_of_contents_runs_no_code(copy, tmp_path, monkeypatch, version):
-    """Whoosh reads version -110 with an unpickler of its own."""
+    """Whoosh has separate code to read the older version, -110."""
     folder, sprung = IndexFolder(copy), tmp_path / "sprung"
     manifest, _ = folder.read(folder.generation())
     with monkeypatch.context() as patch:
         patch.setattr("whoosh.index._CURRENT_TOC_VERSION", version)
         folder.commit(99, manifest, [Trap(sprung)])
-    with pytest.raises(DamagedIndexError):
+    with pytest.raises(DamagedIndexError, match="it names"):
         searchclust.open(copy)
     assert not sprung.exists()
     pickle.loads(pickle.dumps(Trap(sprung)))

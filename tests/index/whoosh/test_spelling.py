@@ -20,6 +20,7 @@ def test_the_nearest_spelling_wins_and_then_the_commonest(index):
 def test_a_slip_that_the_collection_has_too_is_mended(index):
     index.add([*(f"language {n}" for n in range(250)), "langauge", "luggage"])
     assert index.find("langauge").suggestion == "language"
+    assert index.find("LangAuge").suggestion is None
     assert index.find("luggage").suggestion is None
 
 
