@@ -51,8 +51,7 @@ def serve(
         if source is ParameterSource.COMMANDLINE:
             raise
         tell(f"{error} Until there is one, only posted documents can be clustered.")
-    files = [str(file) for file in getattr(target.plugins, "files", ())]
-    site = Site(target.location, target.backend_options, files, title, root_path)
+    site = Site(target.location, target.backend_options, target.plugins.files, title, root_path)
     run(site, host, port, workers=workers, allowed_hosts=allowed_hosts, announce=_announce)
 
 

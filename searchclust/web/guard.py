@@ -6,7 +6,7 @@ from collections.abc import Collection
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from searchclust.web.limits import MAX_BODY_BYTES
@@ -48,9 +48,11 @@ class Guard:
         if self.hosts and _host_name(Headers(scope=scope).get("host", "")) not in self.hosts:
             cause = "The Host header names another server. To allow it, serve with --allow-host."
             app = PlainTextResponse(cause, 400)
-        if self.root:  # some proxies pass the prefix on, and some strip it
-            path = path[len(self.root) :] if f"{path}/".startswith(f"{self.root}/") else path
-            scope = {**scope, "root_path": self.root, "path": self.root + (path or "/")}
+        elif path == self.root:  # links are relative to the home page, so it needs its slash
+            app = RedirectResponse(f"{path}/?{scope['query_string'].decode('latin-1')}".rstrip("?"))
+        elif self.root:  # some proxies pass the prefix on, and some strip it
+            path = path if path.startswith(f"{self.root}/") else self.root + path
+            scope = {**scope, "root_path": self.root, "path": path}
         return await app(scope, receive, send_with_headers)
 
 

@@ -48,7 +48,9 @@ class Cluster(Clustering, frozen=True):
 
 
 class Browse(Options, frozen=True):
-    folder: Annotated[str, about('A topic\'s id, such as "2.1"; else the whole collection.')] = ""
+    folder: Annotated[str, about('An id such as "2.1", or "other"; else the whole collection.')] = (
+        ""
+    )
     depth: Annotated[int, about("How many levels of topics to list below it.", ge=0)] = 1
     offset: _Offset = 0
     limit: Annotated[_Count, about("Describe at most this many of its documents.")] = 20

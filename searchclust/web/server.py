@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -26,7 +27,7 @@ class Site:
 
     location: str
     backend_options: Mapping[str, Any] = field(default_factory=dict)
-    plugin_files: Sequence[str] = ()
+    plugin_files: Sequence[Path] = ()
     title: str = "searchclust"
     root_path: str = ""
 

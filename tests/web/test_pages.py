@@ -134,6 +134,7 @@ def test_below_a_sub_path(connect, location, sent):
     assert local
     assert all(each.startswith("/library/") for each in local)
     assert client.get(f"{sent}static/style.css").status_code == 200
+    assert client.get("/library?q=survey").url == "http://localhost/library/?q=survey"
     assert "error" in client.get(f"{sent}api/search").json()
 
 
