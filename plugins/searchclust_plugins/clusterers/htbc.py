@@ -11,7 +11,7 @@ from searchclust_plugins.numerics.options import FolderCount
 from searchclust_plugins.numerics.partitions import MOST_CHOSEN, modularity
 from searchclust_plugins.numerics.space import hit_cosines
 
-_MOST_WORDS = 600
+_MOST_WORDS = 800
 _SPARE_CLASSES = 50  # beyond those that may become folders
 _MEANING = 0.5  # in judging how many classes suit the hits
 
@@ -22,7 +22,7 @@ class HtbcOptions(Options, frozen=True):
     title_weight: Annotated[float, about("What a word in a title counts for.", ge=1, le=20)] = 5
     topic_threshold: Annotated[
         float, about("A topic word weighs over this share of the hit's heaviest.", ge=0, lt=1)
-    ] = 0.1
+    ] = 0.2
     class_threshold: Annotated[
         float, about("The normalised mutual information at which a word joins a seed.", gt=0, le=1)
     ] = 0.1

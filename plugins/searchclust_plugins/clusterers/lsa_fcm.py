@@ -15,6 +15,7 @@ from searchclust_plugins.numerics.partitions import counts_to_try, groups_of, on
 from searchclust_plugins.numerics.space import coordinates, gram_of
 from searchclust_plugins.numerics.weights import global_weights, index_terms, weighted
 
+_MOST_CHOSEN_DIMENSIONS = 12  # in more, fuzzy centres tend to fall together
 _STARTS, _ITERATIONS, _SETTLED = 4, 50, 1e-3
 _POPULATION, _CROSSOVER, _MUTATION = 30, 0.8, 0.01
 _PATIENCE, _GENERATIONS = 30, 200
@@ -33,8 +34,8 @@ class LsaFcmOptions(Options, frozen=True):
         int, about("Find the fuzzy centres from at most this many hits.", ge=10, le=1000)
     ] = 500
     cluster_cost: Annotated[
-        float, about("The share of the squared error that a cluster must save.", ge=0, le=1)
-    ] = 0.06
+        float, about("The error that a cluster must save, in dimensions' worth.", ge=0, le=5)
+    ] = 0.45
 
 
 def space(features: Features, options: LsaFcmOptions) -> Array:
@@ -43,8 +44,14 @@ def space(features: Features, options: LsaFcmOptions) -> Array:
     matrix = weighted(counts, "log", "idf")
     matrix = with_unit_rows(matrix, matrix.data * global_weights(counts, "entropy")[matrix.indices])
     size = features.size
-    suited = max(round(0.6 * math.sqrt(size)), min(size // 4, 5), options.k or 2)
-    return unit_rows(coordinates(gram_of(matrix), options.dimensions or suited))
+    suited = max(
+        min(round(0.6 * math.sqrt(size)), _MOST_CHOSEN_DIMENSIONS),
+        min(size // 4, 5),
+        options.k or 2,
+    )
+    points = unit_rows(coordinates(gram_of(matrix), options.dimensions or suited))
+    # From the origin all hits lean one way, and the bland ones would gather there as a cluster.
+    return unit_rows((points - points.mean(axis=0)) * points.any(axis=1, keepdims=True))
 
 
 def cluster(features: Features, options: LsaFcmOptions) -> list[Group]:
@@ -57,6 +64,8 @@ def cluster(features: Features, options: LsaFcmOptions) -> list[Group]:
     seeds, _ = spread_seeds((1 - gram_of(sample)).clip(0), np.full(_STARTS, count))
     centres = fuzzy_c_means(sample, sample[seeds], options.exponent)
 
+    cost = options.cluster_cost / points.shape[1]
+
     def filed(kept: Array) -> Array:
         """For each chromosome, each hit's nearest kept cluster: that of highest membership."""
         labels: Array = (centres @ points.T - 4 * ~kept[..., None]).argmax(axis=-2)
@@ -66,7 +75,7 @@ def cluster(features: Features, options: LsaFcmOptions) -> list[Group]:
         members = one_hot(filed(kept)[:, worded], count)
         sums, sizes = members @ points[worded], members.sum(axis=2)
         error = 1 - ((sums**2).sum(axis=2) / sizes.clip(1)).sum(axis=1) / len(worded)
-        fit: Array = kept.any(axis=1) / (error + options.cluster_cost * kept.sum(axis=1) + 1e-6)
+        fit: Array = kept.any(axis=1) / (error + cost * kept.sum(axis=1) + 1e-6)
         return fit
 
     kept = np.ones(count, bool) if options.k else evolve(fitness, count, random)
