@@ -1,6 +1,7 @@
 """Requests to a cluster. An answer is complete, or else a one-line error without credentials."""
 
 import json
+import re
 import time
 from base64 import b64encode
 from collections.abc import Iterator
@@ -24,7 +25,7 @@ _CONNECTIONS = 16  # for each node, shared by all threads
 _LONGEST_REASON = 300
 _STATUSES = ("took", "timed_out", "terminated_early", "_shards", "_scroll_id", "error")
 _KEPT = ",".join([*_STATUSES, "aggregations", "suggest", "hits.total", "hits.hits"])
-_TOO_COMPLEX = ("too_many_clauses", "too_many_nested_clauses", "too_complex_to_determinize")
+_TOO_COMPLEX = re.compile("too_many_(nested_)?clauses|too_complex|automaton is too|max_terms_count")
 
 
 class ConflictError(StorageError):
@@ -40,7 +41,7 @@ class _Serializer(JSONSerializer):
     def dumps(self, data: Any) -> Any:
         try:
             return data if isinstance(data, bytes) else msgspec.json.encode(data)
-        except UnicodeEncodeError:  # half a surrogate pair in a query
+        except UnicodeEncodeError:  # half a surrogate pair in an id or a filter
             return json.dumps(data)
 
 
@@ -171,7 +172,7 @@ class Server:
             return NotFoundError(f"There is no index at {self.location}.")
         if status == 409 or error.error == "resource_already_exists_exception":
             return ConflictError(f"Another process changed the index at {self.location}.")
-        if any(kind in str(details) for kind in _TOO_COMPLEX):
+        if _TOO_COMPLEX.search(str(details)):
             return LimitError(f"The query is over a limit of {where}: {self.reason(details)}.")
         cause = f": {self.reason(details)}" if details else ""
         return StorageError(f"{where} answered HTTP {status}{cause}.")

@@ -162,7 +162,7 @@ class ServerSnapshot:
         return suggest(query, self.manifest.fields, speller.mend)
 
     def _translator(self) -> OwnTranslator:
-        return OwnTranslator(self.analyzer, self.manifest.fields, list(self.manifest.languages))
+        return OwnTranslator(self.analyzer, self.manifest)
 
 
 def _document(hit: Json) -> Document:

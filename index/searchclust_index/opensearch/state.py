@@ -28,6 +28,7 @@ class Manifest(msgspec.Struct):
     mean_bytes: float = 0
     languages: dict[str, int] = {}
     fields: list[str] = []
+    sections: list[str] = []  # those that some document fills
     notes: dict[str, str] = {}
     learned: str | None = None
     learned_at: int = 0

@@ -16,17 +16,20 @@ from searchclust_index.opensearch.dsl import (
     expanding,
 )
 from searchclust_index.opensearch.server import Json
+from searchclust_index.opensearch.state import Manifest
 from searchclust_index.query import tree
 
 _SPELLING_WEIGHT = 0.5  # a spelling is rarer than its stem, and must not outscore it for that
 
 
 class OwnTranslator(Translator):
-    def __init__(self, analyzer: Analyzer, fields: Sequence[str], languages: Sequence[str]) -> None:
-        super().__init__(analyzer, fields)
-        self._languages = languages
+    def __init__(self, analyzer: Analyzer, manifest: Manifest) -> None:
+        super().__init__(analyzer, manifest.fields)
+        self._languages, self._sections = list(manifest.languages), manifest.sections
 
     def in_text(self, query: Leaf, sections: Sequence[str]) -> Json:
+        # The server limits the clauses of a query, so none is spent on an empty section.
+        sections = [section for section in sections if section in self._sections]
         match query:
             case tree.Word(_, text) if is_unspaced(text):
                 inside = self._phrase(text, 1, sections, scored_words=())

@@ -15,8 +15,10 @@ from searchclust.settings import Settings
 from searchclust.text import Analyzer
 from searchclust_index.opensearch import bulk, layout
 from searchclust_index.opensearch.lease import Lease
+from searchclust_index.opensearch.server import Json
 from searchclust_index.opensearch.snapshot import ServerSnapshot
 from searchclust_index.opensearch.state import new_name
+from searchclust_index.query.tree import SECTION_FIELDS
 from searchclust_index.records import encode_document
 
 _BATCH_BYTES = 1_000_000  # of records that are analysed together
@@ -86,7 +88,7 @@ class ServerWriter:
             entries = layout.entries(documents, analyzer)
             self._lease.renew()
             self._manifest.changes += len(batch)
-            changes = ((id_, change and next(entries)) for id_, change in batch.items())
+            changes = ((id_, next(entries) if change else None) for id_, change in batch.items())
             bulk.send(self._server, self._index, changes)
 
     def _batches(self) -> Iterator[dict[str, Document | None]]:
@@ -104,8 +106,10 @@ class ServerWriter:
     def _publish(self) -> None:
         """Show what was sent to searches, and note what they need to know of it."""
         self._server.refresh(self._index)
-        asked = {name: {"terms": {"field": name, "size": _MOST_FIELDS}} for name in _LISTED}
+        asked: Json = {name: {"terms": {"field": name, "size": _MOST_FIELDS}} for name in _LISTED}
         asked["bytes"] = {"stats": {"field": "bytes"}}
+        filled = {name: {"exists": {"field": f"{name}_terms"}} for name in SECTION_FIELDS}
+        asked["sections"] = {"filters": {"filters": filled}}
         found = self._server.search(self._index, {"size": 0, "aggs": asked})["aggregations"]
         fields, languages = (
             {bucket["key"]: bucket["doc_count"] for bucket in found[name]["buckets"]}
@@ -114,6 +118,7 @@ class ServerWriter:
         manifest = self._manifest
         manifest.size, manifest.mean_bytes = found["bytes"]["count"], found["bytes"]["avg"] or 0
         manifest.fields, manifest.languages = sorted(fields), languages
+        manifest.sections = [s for s in filled if found["sections"]["buckets"][s]["doc_count"]]
         self._save()
 
     def _learn(self) -> None:
