@@ -4,7 +4,6 @@ import asyncio
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any, NoReturn, TypeVar, cast
 
 from starlette.exceptions import HTTPException
@@ -79,12 +78,14 @@ class Library:
 
     def edition(self) -> Edition:
         """The latest state. An index that is made after the server starts is found too."""
-        with self._opening, suppress(NotFoundError):
-            if self._open and not self._index:
-                self._index = self._open()
-        if not self._index:
+        if not self._open:
             raise NoIndexError
-        snapshot, edition = self._index.store.snapshot(), self._edition
+        try:
+            with self._opening:
+                self._index = self._index or self._open()
+            snapshot, edition = self._index.store.snapshot(), self._edition
+        except NotFoundError:  # its message names the location
+            raise NoIndexError from None
         if not edition or edition.snapshot().version != snapshot.version:
             edition = self._edition = Edition(snapshot, self.plugins)
         return edition

@@ -5,7 +5,6 @@ import sys
 import httpx
 
 import searchclust
-from searchclust.testing import planted_topics
 from tests.command import error_of, run, run_json
 from tests.plugin_files import HALVES, write_plugin
 from tests.serving import serving
@@ -46,7 +45,13 @@ def test_browse_prints_topics_and_opens_one(library):
 
 def test_browse_gives_as_many_levels_as_asked():
     with searchclust.open("searchclust-index", create=True) as index:
-        index.add(planted_topics(each=110))
+        # Thirty topics are too many for one level.
+        pairs = [(f"field{n % 5}x", f"topic{n}x") for n in range(30)]
+        index.add(
+            f"{field} {topic} {topic}a {topic}b copy{n}x"
+            for field, topic in pairs
+            for n in range(40)
+        )
     assert any(folder["folders"] for folder in run_json("browse")["folders"])
     assert not any(folder["folders"] for folder in run_json("browse", "--depth", 1)["folders"])
 
