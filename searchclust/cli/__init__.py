@@ -1,6 +1,7 @@
 """The `searchclust` command. Each sub-command is a module, imported only when it is run."""
 
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -69,6 +70,11 @@ class _Commands(click.Group):
 def _fail(message: str, status: int = 1) -> NoReturn:
     for line in f"Error: {message}".split("\n"):
         tell(line)
+    try:
+        sys.stdout.flush()
+    except OSError:  # as on a full disk; left open, it would fail again as Python exits
+        with suppress(OSError):
+            sys.stdout.close()
     sys.exit(status)
 
 

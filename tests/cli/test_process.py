@@ -112,6 +112,14 @@ def test_a_closed_pipe_ends_it_quietly(library, arguments):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_one_line_of_error(library, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*PROGRAM, "info"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (1, "Error: [Errno 28] No space left on device\n")
+
+
 @posix
 def test_ctrl_c_gives_no_traceback_and_leaves_the_index_whole(library):
     os.mkfifo("slow.jsonl")
