@@ -82,8 +82,9 @@ class _Builder:
     def _divide(self, rows: Array, labels: tuple[str, ...]) -> list[_Part]:
         if labels and (len(rows) <= _LEAF or len(labels) == _DEEPEST):
             return []
-        parts = (self._as_hits if len(rows) <= _SMALL else self._by_centres)(rows, labels)
-        parts = [part for part in parts if len(part.rows)]
+        parts = self._as_hits(rows, labels) if len(rows) <= _SMALL else []
+        if len(parts) < 2 and len(rows) > 2 * _LEAF:  # too many to page through, even on one topic
+            parts = self._by_centres(rows, labels)
         return parts if len(parts) > 1 or not labels else []
 
     def _as_hits(self, rows: Array, labels: tuple[str, ...]) -> list[_Part]:
@@ -126,4 +127,5 @@ def _method_that_gives(homes: dict[str, int]) -> Method:
 
 
 def _parts(folders: Sequence[Folder], rows: Array, homes: Array, fits: Array) -> list[_Part]:
-    return [_Part(f.label, rows[homes == n], fits[homes == n]) for n, f in enumerate(folders)]
+    parts = (_Part(f.label, rows[homes == n], fits[homes == n]) for n, f in enumerate(folders))
+    return [part for part in parts if len(part.rows)]

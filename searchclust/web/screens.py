@@ -3,6 +3,7 @@
 from typing import Any
 
 from searchclust.browse import TopicTree
+from searchclust.errors import NotFoundError
 from searchclust.limits import MAX_HITS
 from searchclust.result import Ranking, Result
 from searchclust.web import pictures, views
@@ -22,11 +23,13 @@ def results_screen(edition: Edition, state: State) -> dict[str, Any]:
     rival = result_of(edition, state, versus=True) if state[f"{VERSUS}algorithm"] else None
     nodes = views.folder_nodes(result, href)
     rival_nodes = views.folder_nodes(rival, href, VERSUS) if rival else []
+    trail = [node for node in views.walk(nodes + rival_nodes) if node.leads_to(state["folder"])]
+    chosen = trail[-1] if trail else None
+    if state["folder"] != (chosen.id if chosen else ""):
+        raise NotFoundError(f"This result has no folder {state['folder']!r}.")
     owner = rival if rival and state["folder"].startswith(VERSUS) else result
     folder = state["folder"].removeprefix(VERSUS)
     hits = hits_in(owner, folder)
-    trail = [node for node in views.walk(nodes + rival_nodes) if node.leads_to(state["folder"])]
-    chosen = trail[-1] if trail else None
 
     why = None
     if chosen and folder != "other":
