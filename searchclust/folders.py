@@ -8,14 +8,14 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.features import Features
-from searchclust.labels import Label, label_groups
+from searchclust.labels import Label, LabelFilter, label_groups
 from searchclust.membership import affinity, telling_words, with_newcomers
 from searchclust.method import Method
 from searchclust.plugin import Group
 from searchclust.result import Folder, Hit
 from searchclust.settings import Grouping
 
-LEAST_HITS = 4  # fewer are quicker to read than to group
+LEAST_HITS = 3  # fewer are quicker to read than to group
 _LEAST_TO_DIVIDE = 20
 _LEVELS = 2
 
@@ -30,7 +30,7 @@ class Filing:
     method: Method
     grouping: Grouping
     copies: dict[int, list[Hit]]
-    accept: Callable[[str], bool]
+    filters: LabelFilter
 
     def folders(
         self,
@@ -52,13 +52,8 @@ class Filing:
         if not groups:
             return []
 
-        taken = {label.casefold() for label in above}
-        labels = label_groups(
-            sample,
-            membership[:, : sample.size],
-            [group.label for group in groups],
-            lambda text: text.casefold() not in taken and self.accept(text),
-        )
+        given = [group.label for group in groups]
+        labels = label_groups(sample, membership[:, : sample.size], given, self.filters, above)
         named = [(group, label) for group, label in zip(groups, labels, strict=True) if label]
         membership = membership[np.array([label is not None for label in labels])]
 
@@ -126,7 +121,7 @@ class Filing:
             if not self.grouping.sub_folders or not (group.children or divide):
                 return []
             inner = features.subset(
-                rows, np.flatnonzero(np.isin(features.tokens.keys, label.terms))
+                rows, np.isin(features.tokens.keys, np.fromiter(label.keys, "u8"))
             )
             known = _renumbered(group.children, rows)
             folders = self.folders(inner, known, (*above, label.text), f"{id_}.")

@@ -1,5 +1,7 @@
 """How well each hit fits each group, and why. A membership is a groups × hits matrix of truths."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from searchclust.arrays import Array, owners, unit_rows
@@ -43,5 +45,5 @@ def telling_words(features: Features, members: Array) -> list[list[str]]:
     terms, bounds = rows.indices[order].tolist(), rows.indptr.tolist()
     return [
         [features.terms[term] for term in terms[start : min(start + _WORDS, end)]]
-        for start, end in zip(bounds, bounds[1:], strict=False)
+        for start, end in pairwise(bounds)
     ]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import msgspec
@@ -16,6 +16,7 @@ from searchclust.errors import InputError, LimitError, OptionError
 from searchclust.features import Collection, Features, Tokens
 from searchclust.features.lexicon import entries_of
 from searchclust.folders import Filing
+from searchclust.labels import LabelFilter
 from searchclust.limits import MAX_HITS
 from searchclust.method import Method
 from searchclust.options import parse_options
@@ -82,16 +83,12 @@ def group(
         ranks, bounds, ordered = order[starts], [*starts.tolist(), len(hits)], order.tolist()
         copies = {
             ordered[start]: [hits[rank] for rank in ordered[start:end]]
-            for start, end in zip(bounds, bounds[1:], strict=False)
+            for start, end in pairwise(bounds)
         }
         tokens = Tokens.of(corpus, matches.words, entries).take(ranks)
         features = Features(tokens, ranks, matches.documents.__getitem__, collection)
-        banned = {label.casefold() for label in grouping.banned_labels}
-
-        def accept(label: str) -> bool:
-            return label.casefold() not in banned and not (reject_label and reject_label(label))
-
-        folders = Filing(method, grouping, copies, accept).folders(features)
+        filters = LabelFilter(analyzer, lexicon, matches.words, reject_label)
+        folders = Filing(method, grouping, copies, filters).folders(features)
 
         def vectors() -> Array:
             by_rank: Array = features.vectors[owners(np.array(bounds))[order.argsort()]]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from searchclust import snippets
@@ -13,6 +12,7 @@ from searchclust.backend import Facets, Matches
 from searchclust.document import Document
 from searchclust.errors import NotFoundError
 from searchclust.facets import FACET_VALUES, count_values, facet_fields
+from searchclust.lazy import cached_property
 from searchclust.text import Corpus
 
 

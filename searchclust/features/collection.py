@@ -12,6 +12,7 @@ from searchclust.features.tokens import Tokens
 from searchclust.text import Corpus
 
 _DIMENSIONS = 128
+_BROAD_AXES = 32
 _MOST_TERMS = 60_000
 _MOST_WORDS = 1_000_000  # of running text
 _BREAK = 0xFFFF  # stands between sentences
@@ -52,6 +53,8 @@ class Collection:
         counts, idf = counts[:, kept], np.log(1 + size / frequencies[kept])
         weights = with_unit_rows(counts, (1 + np.log(counts.data)) * idf[counts.indices])
         _, space = truncated_svd(weights, dimensions)
+        # Later axes hold finer and noisier distinctions, so they fade out and are not cut off.
+        space = space / np.hypot(1, np.arange(space.shape[1], dtype=np.float32) / _BROAD_AXES)
         centre = unit_rows(weights @ space).mean(axis=0)
         by_term = counts.tocsc()
         holders = by_term.indices.astype(np.uint16)

@@ -2,22 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from searchclust.arrays import Array, unit_rows
+from searchclust.arrays import Array
 from searchclust.document import Document, DocumentLike, as_document
 from searchclust.features.collection import Collection
 from searchclust.features.matrices import Matrix, count_pairs, with_unit_rows
+from searchclust.features.meaning import OWN_DIMENSIONS, Meaning
 from searchclust.features.phrases import Phrases
-from searchclust.features.pretrained import english_vectors
 from searchclust.features.tokens import Tokens
+from searchclust.lazy import cached_property
 from searchclust.text import Analyzer, Kind
 from searchclust.text.chinese import part_of_speech
+from searchclust.text.languages import CODES
 
 _TITLE_WEIGHT = 2
-_OWN_DIMENSIONS = 24
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,8 @@ class Features:
     @cached_property
     def language(self) -> str:
         """The code of the language that most content words are in."""
-        from searchclust.text.languages import CODES
-
         languages = self.tokens.corpus.forms["language"][self._forms]
-        return CODES[np.bincount(languages, self.frequencies, 1).argmax()]
+        return CODES[np.bincount(languages, minlength=1).argmax()]
 
     @cached_property
     def terms(self) -> list[str]:
@@ -114,27 +112,30 @@ class Features:
     @cached_property
     def collection(self) -> Collection:
         """The indexed collection's statistics or, with no index, those of the hits."""
-        return self._learned or Collection.of_tokens(self.tokens, _OWN_DIMENSIONS)
+        return self._learned or Collection.of_tokens(self.tokens, OWN_DIMENSIONS)
 
     @cached_property
     def word_vectors(self) -> Array:
         """Terms × dimensions: close for words of like meaning. A word that is unknown is zeros."""
-        if self.language == "en" and not self._learned:
-            return english_vectors(self.terms)
-        return self.collection.vectors(self.term_keys)
+        return self._meaning.word_vectors()
 
     @cached_property
     def vectors(self) -> Array:
-        """Hits × dimensions, dense, centred, with unit rows: what each hit is about."""
-        vectors = unit_rows(self.tfidf @ self.word_vectors)
-        return unit_rows(vectors - vectors.mean(axis=0))
+        """Hits × dimensions, dense, with unit rows: what sets each hit apart from the others."""
+        return self._meaning.hit_vectors()
 
     @cached_property
     def similarity(self) -> Array:
         """Hits × hits, from -1 to 1, by words and meaning together. Unrelated hits are near 0."""
-        words = (self.tfidf @ self.tfidf.T).toarray()
-        similarity: Array = (words + self.vectors @ self.vectors.T) / 2
-        return similarity
+        return self._meaning.similarity()
+
+    def text_vectors(self, terms: Array) -> Array:
+        """Vectors like the hits' own for short texts, each a row of terms padded with -1."""
+        return self._meaning.text_vectors(terms)
+
+    @cached_property
+    def _meaning(self) -> Meaning:
+        return Meaning(self.tokens, self._learned)
 
     @cached_property
     def _content(self) -> Array:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from searchclust.arrays import Array, owners, run_starts
 from searchclust.features.matrices import Matrix, count_pairs
 from searchclust.features.tokens import Role, Tokens
-from searchclust.text import Kind
+from searchclust.lazy import cached_property
 
 LONGEST = 4
 
@@ -52,7 +51,7 @@ class Phrases:
     def of(cls, tokens: Tokens) -> "Phrases":
         roles = tokens.roles.take(tokens.terms)
         content = np.append(0, (roles == Role.CONTENT).cumsum())
-        breaks = tokens.starts_clause | (tokens.gaps == Kind.LINK)
+        breaks = tokens.starts_clause
         lengths, starts, sizes = [np.zeros(0, int)], [np.zeros(0, int)], [np.zeros(1, int)]
         shared = repeats(tokens, np.flatnonzero(roles <= Role.SYMBOL), breaks)
         for length, (found, bounds) in zip(range(1, LONGEST + 1), shared, strict=False):
@@ -82,6 +81,6 @@ class Phrases:
         return np.where(steps < self.lengths[:, None], terms, -1)
 
     def text(self, phrase: int) -> str:
-        """A phrase as it is first written."""
+        """A phrase as it is first written, in the case of a heading."""
         start = self.starts[self.bounds[phrase]]
-        return self.tokens.text(start, start + self.lengths[phrase])
+        return self.tokens.label(start, start + self.lengths[phrase])

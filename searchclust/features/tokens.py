@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 
 import numpy as np
 
 from searchclust.arrays import Array, among, offsets, owners, run_starts, spans
 from searchclust.features.lexicon import Entries
+from searchclust.lazy import cached_property
 from searchclust.text import SECTIONS, TITLE, Corpus, Kind, term_keys
+from searchclust.text.corpus import END_FORM
+from searchclust.text.headings import as_heading
 from searchclust.text.languages import CODES
-from searchclust.text.stopwords import stop_keys
+from searchclust.text.stopwords import stop_keys, weak_keys
 
 
 class Role(IntEnum):
@@ -21,7 +23,7 @@ class Role(IntEnum):
     QUERY = 1  # shared by all hits, so it may be part of a label but tells no two hits apart
     SYMBOL = 2  # a number or a lone letter
     STOP = 3
-    BARRIER = 4  # a section's end or a banned phrase; no phrase crosses it
+    BARRIER = 4  # a section's end, an address or a banned phrase; no phrase crosses it
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ class Tokens:
             )
             keys, roles = np.append(keys, entries.terms), np.append(roles, theirs)
             preferred = np.append(preferred, entries.preferred)
+        if (links := np.flatnonzero(gaps == Kind.LINK)).size:
+            joined = np.cumsum(gaps > Kind.LINK)
+            forms = np.where(among(joined, joined[links]), END_FORM, forms)
         each = cls(forms, gaps, bounds, places, widths, keys, roles, preferred, corpus)
         return each._renumbered()
 
@@ -105,6 +110,17 @@ class Tokens:
         return self._after(Kind.PAUSE)
 
     @cached_property
+    def boilerplate(self) -> Array:
+        """Which terms are the furniture of pages and papers, such as "homepage"."""
+        return among(self.keys, weak_keys("boilerplate")) & ~self.preferred
+
+    @cached_property
+    def generic(self) -> Array:
+        """Which terms fit any topic, such as "new" or 研究. Boilerplate does too."""
+        generic: Array = among(self.keys, weak_keys("generic")) & ~self.preferred
+        return generic | self.boilerplate
+
+    @cached_property
     def forms(self) -> Array:
         """For each term, the row in `corpus.forms` of its first occurrence."""
         forms: Array = self.corpus.tokens[self.places[self.firsts]]
@@ -120,6 +136,11 @@ class Tokens:
     def text(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end`, as written."""
         return self.corpus.text(self.places[start], self.places[end - 1] + self.widths[end - 1])
+
+    def label(self, start: int, end: int) -> str:
+        """The same in the case of a heading, where that is English."""
+        text = self.text(start, end)
+        return as_heading(text) if self.corpus.language_codes[0] in ("en", "zh") else text
 
     def _after(self, gap: Kind) -> Array:
         barrier = (self.roles == Role.BARRIER).take(self.terms)

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -12,6 +11,7 @@ from xxhash import xxh3_64_hexdigest
 
 from searchclust.arrays import Array, owners
 from searchclust.document import Document
+from searchclust.lazy import cached_property
 from searchclust.text.chinese import with_seams
 from searchclust.text.corpus import END_FORM, SECTIONS, Corpus
 from searchclust.text.detect import detect

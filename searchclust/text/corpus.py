@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from searchclust.arrays import Array, among, offsets, owners, spans
+from searchclust.lazy import cached_property
 from searchclust.text.forms import Kind, key, term_keys
 from searchclust.text.languages import CODES
 from searchclust.text.normalize import fold, is_unspaced

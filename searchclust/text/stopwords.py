@@ -1,4 +1,8 @@
-"""Words that say nothing about a topic. They stay searchable, but do not group or label."""
+"""Words that say little about a topic. All stay searchable.
+
+Stop words neither group nor label. Generic words ("new", 研究) count for less. Boilerplate
+("Home Page") does too, and never makes a label by itself.
+"""
 
 from functools import cache
 from importlib.resources import files
@@ -6,7 +10,7 @@ from importlib.resources import files
 import numpy as np
 
 from searchclust.arrays import Array
-from searchclust.text.forms import key
+from searchclust.text.forms import key, stem
 from searchclust.text.normalize import fold
 
 
@@ -29,3 +33,11 @@ def stop_words(language: str) -> frozenset[str]:
 def stop_keys(language: str) -> Array:
     """The keys of those words, sorted."""
     return np.array(sorted(map(key, stop_words(language))), np.uint64)
+
+
+@cache
+def weak_keys(kind: str) -> Array:
+    """The sorted keys of the terms that are "generic" or "boilerplate"."""
+    lists = (files(__package__) / kind).iterdir()
+    words = [word for file in lists for word in file.read_text(encoding="utf-8").split()]
+    return np.array(sorted({key(stem(word)) for word in words}), np.uint64)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from searchclust.arrays import Array, offsets, spans
+from searchclust.lazy import cached_property
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """Finds the words that a pattern, a fuzzy word or a range stands for, all words at a time."""
 
 import re
-from functools import cached_property
 
 import numpy as np
 
 from searchclust.arrays import Array, offsets
+from searchclust.lazy import cached_property
 from searchclust.text import Strings
 from searchclust_index.query import tree
 

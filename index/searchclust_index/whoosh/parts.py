@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import overload
 
 import numpy as np
 
 from searchclust.arrays import Array, offsets
 from searchclust.document import Document
+from searchclust.lazy import cached_property
 from searchclust.text import Corpus
 from searchclust_index.records import decode_document
 from searchclust_index.whoosh.segment import Segment, keys_of

@@ -1,11 +1,11 @@
 """Inverted lists, made from token streams by one sort."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from searchclust.arrays import Array, locate, offsets, owners, run_starts, spans, tally
+from searchclust.lazy import cached_property
 from searchclust.text import SECTIONS, Corpus, Kind, Strings, fold
 from searchclust_index.query.vocabulary import Vocabulary
 

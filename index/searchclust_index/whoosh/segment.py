@@ -1,7 +1,6 @@
 """A batch of documents with everything derived from them, in one file that never changes."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from xxhash import xxh3_64_intdigest
 
 from searchclust.arrays import Array, locate
 from searchclust.document import Document
+from searchclust.lazy import cached_property
 from searchclust.text import Analyzer, Corpus, Strings, key
 from searchclust_index.records import decode_document
 from searchclust_index.whoosh.arrayfile import ArrayFile, write_arrays

@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from searchclust.arrays import Array, among
 from searchclust.backend import Filter, Matches
 from searchclust.features import Collection
+from searchclust.lazy import cached_property
 from searchclust.text import Analyzer, key
 from searchclust.text.languages import CODES
 from searchclust_index.query import parse, suggest

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from searchclust.arrays import Array, spans, tally
 from searchclust.document import Document
+from searchclust.lazy import cached_property
 from searchclust.text import Strings
 from searchclust_index.query import tree
 from searchclust_index.query.ranges import as_number, as_text, value_key

@@ -1,18 +1,101 @@
-"""The default: average linkage over a blend of word overlap and meaning."""
+"""The default: average linkage over a blend of shared words and meaning, then a tidying up."""
+
+from typing import Annotated
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
+from scipy.cluster.hierarchy import linkage
 
-from searchclust import Clusterer, Features, Group, Options, hookimpl
+from searchclust import Clusterer, Features, Group, Options, about, hookimpl
+from searchclust.arrays import Array
+
+_NEIGHBOURS = 8
+_LEAST_CORE = 3  # hits in a cluster that draws others to it, or merges
+_LEAST_FIT = 0.2
+_MERGING = 2.0  # times the cohesion
+_SIZE_BONUS = 0.3
+_MOST_FOLDERS = 14
+_LEAST_COVERED = 0.85
 
 
-def blend(features: Features, options: Options) -> list[Group]:
-    tree = linkage(squareform((1 - features.similarity).clip(0), checks=False), "average")
-    labels = fcluster(tree, 0.99, "distance")
-    return [Group(np.flatnonzero(labels == label)) for label in np.unique(labels)]
+class BlendOptions(Options, frozen=True):
+    cohesion: Annotated[
+        float, about("How alike a folder's hits must be. More gives smaller folders.", gt=0, le=1)
+    ] = 0.18
+
+
+def blend(features: Features, options: BlendOptions) -> list[Group]:
+    similarity = _smoothed(features.similarity)
+    clusters = _refiled(_cut(similarity, options.cohesion), similarity)
+    members = _merged(clusters, similarity, _MERGING * options.cohesion)
+    return [Group(row.nonzero()[0]) for row in members]
+
+
+def _smoothed(similarity: Array) -> Array:
+    """Each hit takes on some of its nearest neighbours, which makes up for its few words."""
+    size = len(similarity)
+    others = np.maximum(similarity, 0)
+    np.fill_diagonal(others, 0)
+    count = min(_NEIGHBOURS, max(size // 4, 1))
+    others *= others >= np.partition(others, -count, axis=1)[:, -count, None]
+    mixing = others / np.maximum(others.sum(axis=1, keepdims=True), 1e-6)
+    np.fill_diagonal(mixing, 1)
+    products = mixing @ similarity @ mixing.T
+    scales = 1 / np.sqrt(np.maximum(products.diagonal(), 1e-6))
+    smoothed: Array = products * scales * scales[:, None]
+    return smoothed
+
+
+def _cut(similarity: Array, cohesion: float) -> Array:
+    """Each hit's cluster, by average linkage down to a mean similarity of `cohesion`."""
+    size = len(similarity)
+    each = np.arange(size)
+    tree = linkage(np.maximum(1 - similarity[each[:, None] < each], 0), "average")
+    joins = tree[tree[:, 2] <= 1 - cohesion, :2].astype(int)
+    parents = np.arange(2 * size)
+    parents[joins] = size + np.arange(len(joins))[:, None]
+    for _ in range(size.bit_length()):  # each step halves the way to the root
+        parents = parents[parents]
+    return parents[:size]
+
+
+def _refiled(clusters: Array, similarity: Array) -> Array:
+    """Linkage never undoes an early choice, so each hit now moves to the centre that fits best."""
+    names = np.flatnonzero(np.bincount(clusters) >= _LEAST_CORE)
+    if not len(names):
+        return clusters
+    members = (names[:, None] == clusters).astype(np.float32)
+    sums = members @ similarity
+    lengths = np.sqrt(np.maximum((sums * members).sum(axis=1, keepdims=True), 1e-6))
+    fits = (sums - members) / lengths
+    return np.where(fits.max(axis=0) > _LEAST_FIT, names[fits.argmax(axis=0)], clusters)
+
+
+def _merged(clusters: Array, similarity: Array, least: float) -> Array:
+    """Folders × hits, after joining clusters that are aspects of one topic.
+
+    Large ones join more readily: two small, tight clusters are more often two senses. Joining
+    goes on, in any case, until few enough folders hold most of the hits.
+    """
+    members = (np.flatnonzero(np.bincount(clusters))[:, None] == clusters).astype(np.float32)
+    products, sizes = members @ similarity @ members.T, members.sum(axis=1)
+    wanted = _LEAST_COVERED * sizes[sizes > 1].sum()
+    while True:
+        largest = np.argsort(-sizes, kind="stable")[:_MOST_FOLDERS]
+        crowded = sizes[largest].sum() < wanted
+        reach = (10 * sizes / len(clusters)) ** (_SIZE_BONUS / 2 * (not crowded))
+        reach *= (sizes >= _LEAST_CORE - crowded) / np.sqrt(np.maximum(products.diagonal(), 1e-6))
+        closeness = products * reach * reach[:, None]
+        np.fill_diagonal(closeness, 0)
+        kept, gone = divmod(int(closeness.argmax()), len(sizes))
+        if closeness[kept, gone] <= (0 if crowded else least):
+            folders: Array = members[largest[sizes[largest] > 1]]
+            return folders
+        for table in (members, sizes, products, products.T):
+            table[kept] += table[gone]
+            table[gone] = 0
 
 
 @hookimpl
 def searchclust_clusterers() -> list[Clusterer]:
-    return [Clusterer("blend", blend, summary="Words and meaning together; the default.")]
+    summary = "The default: groups by shared words and by meaning, and chooses its own folders."
+    return [Clusterer("blend", blend, BlendOptions, summary, max_hits=500)]
