@@ -1,12 +1,13 @@
 """An index that someone else built. Only searches are ever sent to it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NoReturn
 
 from searchclust.backend import Facets, Filter, Matches
 from searchclust.document import Document
 from searchclust.errors import StorageError
+from searchclust.lazy import cached_property
 from searchclust.settings import Settings
 from searchclust.text import Analyzer
 from searchclust_index.opensearch.address import ServerOptions

@@ -18,7 +18,7 @@ from searchclust.arrays import Array
 from searchclust.document import Document
 from searchclust.text import SECTIONS, Analyzer, Corpus, fold, key
 from searchclust.text.languages import CODES
-from searchclust_index.opensearch.packing import pack
+from searchclust_index.opensearch.packing import CommonForms
 from searchclust_index.opensearch.server import Json
 from searchclust_index.query.ranges import as_number, as_text, value_key
 from searchclust_index.query.tree import SECTION_FIELDS
@@ -92,8 +92,10 @@ def atom_tokens(field: str | None, atoms: Array) -> list[str]:
     return list(map(token, (atoms ^ np.uint64(0 if field is None else key(field))).tolist()))
 
 
-def entries(documents: Sequence[Document], analyzer: Analyzer) -> Iterator[Json]:
-    corpus = analyzer.analyse(documents)
+def entries(
+    documents: Sequence[Document], corpus: Corpus, analyzer: Analyzer, common: CommonForms
+) -> Iterator[Json]:
+    """`corpus` is what the analyser made of the documents."""
     terms = np.array(atom_tokens(None, corpus.forms["term"]), object)[corpus.tokens]
     table, stream, firsts = corpus.atoms()
     atoms = np.array(atom_tokens(None, table), object)[stream]
@@ -103,8 +105,8 @@ def entries(documents: Sequence[Document], analyzer: Analyzer) -> Iterator[Json]
         "atoms": _by_section(atoms, firsts[corpus.bounds]),
     }
     values = _Metadata(documents, analyzer)
-    for row, document in enumerate(documents):
-        record, analysed = msgspec.json.encode(document), pack(corpus, row)
+    for row, (document, analysed) in enumerate(zip(documents, common.pack(corpus), strict=True)):
+        record = msgspec.json.encode(document)
         yield {
             RECORD: record.decode(),
             "analysed": analysed,

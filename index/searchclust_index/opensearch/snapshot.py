@@ -17,7 +17,6 @@ from searchclust.features import Collection
 from searchclust.text import Analyzer, Corpus
 from searchclust_index.opensearch import layout
 from searchclust_index.opensearch.facets import facets
-from searchclust_index.opensearch.packing import unpack
 from searchclust_index.opensearch.server import Json
 from searchclust_index.opensearch.spelling import Speller
 from searchclust_index.opensearch.state import Manifest, State
@@ -137,9 +136,11 @@ class ServerSnapshot:
         return content
 
     def _corpus(self, hits: Sequence[Json]) -> Corpus:
+        if not hits:
+            return self.analyzer.analyse([])
         encoded = (hit["fields"]["analysed"][0] for hit in hits)
         padded = [text + "=" * (-len(text) % 4) for text in encoded]  # the server leaves that out
-        return unpack(msgspec.convert(padded, list[bytes])) if hits else self.analyzer.analyse([])
+        return self.state.unpack(msgspec.convert(padded, list[bytes]))
 
     def _listed(self, documents: list[Document], words: Sequence[str]) -> Matches:
         """Most callers want the documents alone, so their text is analysed only on demand."""

@@ -2,18 +2,22 @@
 
 import uuid
 from base64 import b64decode
+from collections.abc import Iterable
 from contextlib import suppress
 
 import msgspec
 
 from searchclust.errors import DamagedIndexError, StorageError
 from searchclust.settings import Settings
+from searchclust.text import Corpus
 from searchclust_index.opensearch.layout import FORMAT
+from searchclust_index.opensearch.packing import CommonForms, Packed
 from searchclust_index.opensearch.server import ConflictError, Json, Server
 
 MARK = "searchclust_blob"
 MAPPING = {"dynamic": False, "properties": {MARK: {"type": "keyword"}}}
 _PART_BYTES = 2_000_000
+_decode_packed = msgspec.msgpack.Decoder(Packed).decode
 
 
 class Manifest(msgspec.Struct):
@@ -53,6 +57,7 @@ class State:
 
     def __init__(self, server: Server, index: str) -> None:
         self.server, self.index, self.name = server, index, f"{index}.searchclust"
+        self._common = CommonForms.first()
 
     def get(self, id_: str) -> Json | None:
         answer = self.server.request("GET", self.name, "_doc", id_, ignore=404)
@@ -76,6 +81,21 @@ class State:
 
     def save(self, manifest: Manifest) -> None:
         self.put("manifest", manifest)
+
+    def common_forms(self) -> CommonForms:
+        entry = self.get("forms")
+        return msgspec.convert(entry["_source"], CommonForms) if entry else CommonForms.first()
+
+    def save_common_forms(self, common: CommonForms) -> None:
+        self.put("forms", common)
+
+    def unpack(self, packed: Iterable[bytes]) -> Corpus:
+        parts, common = list(map(_decode_packed, packed)), self._common
+        if not common.serves(parts):
+            self._common = common = self.common_forms()
+            if not common.serves(parts):
+                raise self.damaged(f"{self.name} is from another time. Run `searchclust reindex`")
+        return common.unpack(parts)
 
     def blob(self, name: str) -> bytes | None:
         """None unless every part is there."""

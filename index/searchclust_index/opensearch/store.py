@@ -14,6 +14,7 @@ from searchclust_index.opensearch import layout, state
 from searchclust_index.opensearch.address import Address, ServerOptions
 from searchclust_index.opensearch.foreign import ForeignStore
 from searchclust_index.opensearch.lease import Lease
+from searchclust_index.opensearch.packing import CommonForms
 from searchclust_index.opensearch.server import ConflictError, Json, Server
 from searchclust_index.opensearch.snapshot import ServerSnapshot
 from searchclust_index.opensearch.state import Manifest, State, new_name
@@ -108,6 +109,7 @@ def _create(new: State, options: ServerOptions) -> None:
     with Lease(new):
         if not _describe(server, new.index):
             new.save(Manifest(new_name(), Settings(), Analyzer().fingerprint))
+            new.save_common_forms(CommonForms.first())
             # Searches see a run's changes together, when its writer refreshes the index.
             settings = {"number_of_shards": options.shards, "refresh_interval": -1, **copies}
             body = {"settings": settings, "mappings": layout.MAPPING}

@@ -83,10 +83,14 @@ class ServerWriter:
         self._state.keep_only(manifest.blobs + before.manifest.blobs)
 
     def _send(self, analyzer: Analyzer) -> None:
+        common = self._state.common_forms()
         for batch in self._batches():
             documents = [change for change in batch.values() if change is not None]
-            entries = layout.entries(documents, analyzer)
+            corpus = analyzer.analyse(documents)
             self._lease.renew()
+            if (grown := common.grown(corpus)) is not common:
+                self._state.save_common_forms(common := grown)  # before any document needs it
+            entries = layout.entries(documents, corpus, analyzer, common)
             self._manifest.changes += len(batch)
             changes = ((id_, next(entries) if change else None) for id_, change in batch.items())
             bulk.send(self._server, self._index, changes)
@@ -101,7 +105,8 @@ class ServerWriter:
             if size > _BATCH_BYTES or len(batch) >= _BATCH_CHANGES:
                 yield batch
                 batch, size = {}, 0
-        yield batch
+        if batch:
+            yield batch
 
     def _publish(self) -> None:
         """Show what was sent to searches, and note what they need to know of it."""

@@ -144,6 +144,30 @@ def test_a_newer_format_and_a_lost_state_are_reported(named):
         searchclust.open(named(), create=True)
 
 
+def test_a_reader_follows_the_table_of_common_forms(named):
+    def add(index, start):
+        text = " ".join(f"{start}{number}" for number in range(200))
+        index.add({"id": f"{start}{copy}", "text": text} for copy in range(3))
+
+    def snippet(index, start):
+        return index.find(f"{start}0").hits[0].snippet.split()[:2]
+
+    with searchclust.open(named(), create=True) as reader, searchclust.open(named()) as writer:
+        for start in "ab":
+            add(writer, start)
+            assert snippet(reader, start) == [f"{start}0", f"{start}1"]
+        call("DELETE", named())
+        with searchclust.open(named(), create=True) as anew:
+            add(anew, "c")
+        assert snippet(reader, "c") == ["c0", "c1"]
+    call("DELETE", f"{named()}.searchclust/_doc/forms")
+    with searchclust.open(named()) as index:
+        with pytest.raises(DamagedIndexError, match="reindex"):
+            snippet(index, "c")
+        index.reindex()
+        assert snippet(index, "c") == ["c0", "c1"]
+
+
 def test_no_field_changes_the_mapping(named):
     with searchclust.open(named(), create=True) as index:
         mapping = call("GET", f"{named()}/_mapping")
@@ -169,7 +193,7 @@ def test_the_model_is_learned_again_when_stale_and_old_ones_go(named):
         index.delete([documents[0]["id"]])
         assert index.store.snapshot().collection is model
     call("POST", f"{named()}.searchclust/_refresh")
-    assert call("GET", f"{named()}.searchclust/_count")["count"] == 2  # the manifest and one model
+    assert call("GET", f"{named()}.searchclust/_count")["count"] == 3  # manifest, forms, one model
 
 
 def test_notes_and_cached_results_outlive_the_process_until_a_change(named):
