@@ -19,7 +19,7 @@ _MOST_FOLDERS, _MOST_SUB_FOLDERS = 20, 8
 
 class AhcOptions(Options, frozen=True):
     k: FolderCount = None
-    meaning: Meaning = 0.5
+    meaning: Meaning = 0.7
     linkage: Annotated[Linkage, about("How the distance between clusters is taken.")] = "average"
 
 

@@ -16,7 +16,7 @@ _RADII = 20
 
 class DbscanOptions(Options, frozen=True):
     k: FolderCount = None
-    meaning: Meaning = 0.5
+    meaning: Meaning = 0.7
     radius: Annotated[
         Annotated[float, about("One minus a cosine.", gt=0, le=2)] | None,
         about("How near neighbours are, as one minus their cosine. Left out, the hits decide."),

@@ -10,10 +10,11 @@ from searchclust_plugins.numerics.naming import label_of
 from searchclust_plugins.numerics.options import FolderCount
 from searchclust_plugins.numerics.partitions import MOST_CHOSEN, modularity
 from searchclust_plugins.numerics.space import hit_cosines
+from searchclust_plugins.numerics.weights import topical
 
 _MOST_WORDS = 800
 _SPARE_CLASSES = 50  # beyond those that may become folders
-_MEANING = 0.5  # in judging how many classes suit the hits
+_MEANING = 0.7  # in judging how many classes suit the hits
 
 
 class HtbcOptions(Options, frozen=True):
@@ -48,15 +49,16 @@ def cluster(features: Features, options: HtbcOptions) -> list[Group]:
     for label in np.unique(labels[labels >= 0]).tolist():
         members, seed = np.flatnonzero(labels == label), seeds[label]
         # The class is named by the words in it that most reflect these hits' topic.
-        held = classes[seed] ** 0.5 * topics[members].sum(axis=0) ** 2 / weights.clip(1e-9)
-        names = np.argsort(-held, kind="stable")[: min(4, np.count_nonzero(held))]
-        groups.append(Group(members, label=label_of(features, words[names], members)))
+        marks = np.zeros(len(features.frequencies))
+        marks[words] = classes[seed] ** 0.5 * topics[members].sum(axis=0) ** 2 / weights.clip(1e-9)
+        groups.append(Group(members, label=label_of(features, marks, members)))
     return groups
 
 
 def feature_words(features: Features, min_hits: int) -> Array:
     """The nouns and verbs that are not rare, the commonest first."""
-    words = np.flatnonzero((features.frequencies >= min_hits) & features.nouns_and_verbs)
+    telling = features.nouns_and_verbs & topical(features)
+    words = np.flatnonzero(telling & (features.frequencies >= min_hits))
     return words[np.argsort(-features.frequencies[words], kind="stable")[:_MOST_WORDS]]
 
 

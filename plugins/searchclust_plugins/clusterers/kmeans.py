@@ -19,7 +19,7 @@ from searchclust_plugins.numerics.space import centred_cosines, hit_cosines, hit
 
 class KMeansOptions(Options, frozen=True):
     k: FolderCount = None
-    meaning: Meaning = 0.5
+    meaning: Meaning = 0.7
     restarts: Annotated[int, about("Keep the best of this many starts.", ge=1, le=10)] = 3
     max_iterations: Iterations = 30
     bisecting: Annotated[bool, about("Cut the loosest cluster in two, again and again.")] = False

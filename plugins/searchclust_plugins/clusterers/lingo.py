@@ -11,10 +11,12 @@ from searchclust.features import Phrases
 from searchclust_plugins.numerics.graphs import component_rows
 from searchclust_plugins.numerics.options import FolderCount
 from searchclust_plugins.numerics.space import gram_of, principal_axes
+from searchclust_plugins.numerics.weights import topical
 
 _MOST_TERMS = 500
 _MOST_CHOSEN = 30
 _ROTATIONS = 6
+_USUAL = 0.6
 
 
 class LingoOptions(Options, frozen=True):
@@ -61,7 +63,7 @@ def complete_phrases(phrases: Phrases) -> Array:
 
 
 def cluster(features: Features, options: LingoOptions) -> list[Group]:
-    phrases, frequencies = features.phrases, features.frequencies
+    phrases, frequencies = features.phrases, features.frequencies * topical(features)
     holders = np.diff(phrases.counts.indptr)
     usable = complete_phrases(phrases) | (phrases.lengths == 1)
     candidates = np.flatnonzero(usable & (holders >= options.phrase_df_threshold))
@@ -76,6 +78,7 @@ def cluster(features: Features, options: LingoOptions) -> list[Group]:
     matches = np.abs(np.einsum("pw,pwf->pf", weights, factors[columns]))
     matches *= holders[candidates, None] ** options.frequency_weight
     best = matches.argmax(axis=0)[np.argsort(-matches.max(axis=0), kind="stable")]
+    best = _in_usual_phrases(phrases.terms[candidates], holders[candidates], best)
     labels = np.zeros((len(best), len(terms)), np.float32)
     np.add.at(labels, (np.arange(len(best))[:, None], columns[best]), weights[best])
     labels = unit_rows(labels)
@@ -103,6 +106,14 @@ def abstract_concepts(hits: Array, options: LingoOptions) -> Array:
         left, _, right = np.linalg.svd(factors.T @ (factors * factors * factors))
         factors = factors @ (left @ right)
     return factors
+
+
+def _in_usual_phrases(words: Array, holders: Array, labels: Array) -> Array:
+    """A lone word gives way to the longest phrase that it mostly stands in: "Self-Attention"."""
+    around = (words == words[labels, :1, None]).any(axis=2)
+    usual = around & (holders > _USUAL * holders[labels, None])
+    longest = (usual * (words >= 0).sum(axis=1)).argmax(axis=1)
+    return np.where(words[labels, 1] < 0, longest, labels)
 
 
 def _phrase_vectors(features: Features, phrases: Array, terms: Array) -> tuple[Array, Array]:

@@ -13,7 +13,7 @@ from searchclust_plugins.numerics.kmeans import roulette, spread_seeds
 from searchclust_plugins.numerics.options import FolderCount
 from searchclust_plugins.numerics.partitions import counts_to_try, groups_of, one_hot
 from searchclust_plugins.numerics.space import coordinates, gram_of
-from searchclust_plugins.numerics.weights import global_weights, index_terms, weighted
+from searchclust_plugins.numerics.weights import global_weights, index_terms, topical, weighted
 
 _MOST_CHOSEN_DIMENSIONS = 12  # in more, fuzzy centres tend to fall together
 _STARTS, _ITERATIONS, _SETTLED = 4, 50, 1e-3
@@ -42,7 +42,8 @@ def space(features: Features, options: LsaFcmOptions) -> Array:
     """Hits in the latent space of TF-IDF times entropy weights, as unit rows."""
     counts = index_terms(features)
     matrix = weighted(counts, "log", "idf")
-    matrix = with_unit_rows(matrix, matrix.data * global_weights(counts, "entropy")[matrix.indices])
+    entropy = global_weights(counts, "entropy") * topical(features)
+    matrix = with_unit_rows(matrix, matrix.data * entropy[matrix.indices])
     size = features.size
     suited = max(
         min(round(0.6 * math.sqrt(size)), _MOST_CHOSEN_DIMENSIONS),

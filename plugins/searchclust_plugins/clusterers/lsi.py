@@ -12,7 +12,13 @@ from searchclust_plugins.numerics.naming import label_of
 from searchclust_plugins.numerics.options import FolderCount
 from searchclust_plugins.numerics.partitions import best_partition, counts_to_try, groups_of
 from searchclust_plugins.numerics.space import centred_cosines, gram_of, principal_axes
-from searchclust_plugins.numerics.weights import GlobalWeight, LocalWeight, index_terms, weighted
+from searchclust_plugins.numerics.weights import (
+    GlobalWeight,
+    LocalWeight,
+    index_terms,
+    topical,
+    weighted,
+)
 
 
 class LsiOptions(Options, frozen=True):
@@ -64,9 +70,8 @@ def cluster(features: Features, options: LsiOptions) -> list[Group]:
         # Terms lie in the same space: those farthest out in the cluster's direction name it.
         reach = terms @ (points[members].mean(axis=0) - points.mean(axis=0) / 2)
         inside = np.bincount(matrix[members].indices, minlength=len(reach))
-        reach *= (inside > 1) * inside / features.frequencies.clip(1)
-        names = np.argsort(-reach, kind="stable")[: min(4, np.count_nonzero(reach > 0))]
-        groups.append(Group(members, label=label_of(features, names, members)))
+        reach *= topical(features) * (inside > 1) * inside / features.frequencies.clip(1)
+        groups.append(Group(members, label=label_of(features, reach, members)))
     return groups
 
 

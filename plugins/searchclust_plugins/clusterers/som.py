@@ -18,7 +18,7 @@ _DIMENSIONS = 12
 
 class SomOptions(Options, frozen=True):
     k: FolderCount = None
-    meaning: Meaning = 0.5
+    meaning: Meaning = 0.7
     side: Annotated[
         Annotated[int, about("A number of units.", ge=2, le=20)] | None,
         about("The width and height of the map. Left out, it grows with the hits."),

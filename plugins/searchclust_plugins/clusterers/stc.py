@@ -9,7 +9,6 @@ from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, offsets, owners, spans
 from searchclust.features import Role, Tokens
 from searchclust.features.phrases import repeats
-from searchclust.text import Kind
 from searchclust_plugins.numerics.graphs import component_rows
 from searchclust_plugins.numerics.options import FolderCount
 
@@ -31,10 +30,10 @@ class StcOptions(Options, frozen=True):
     ] = 0.5
     emphasis: Annotated[
         float, about("Favour phrases that hits repeat or have in their titles.", ge=0, le=4)
-    ] = 2
+    ] = 1.5
     novelty: Annotated[
         float, about("Favour folders of hits that no better folder holds.", ge=0, le=4)
-    ] = 0.7
+    ] = 0.5
     max_words: Annotated[int, about("The most words in a phrase.", ge=1, le=50)] = 4
     max_phrases: Annotated[int, about("The most phrases in a label.", ge=1, le=10)] = 2
 
@@ -51,7 +50,7 @@ class Nodes(NamedTuple):
 
 def suffix_tree_nodes(tokens: Tokens, depth: int) -> Nodes | None:
     """The nodes that two hits share, for suffixes that start at a word and are cut at `depth`."""
-    breaks = tokens.starts_clause | (tokens.gaps == Kind.LINK)
+    breaks = tokens.starts_clause
     words = np.flatnonzero((tokens.roles <= Role.QUERY).take(tokens.terms))
     levels = list(islice(repeats(tokens, words, breaks), depth))
     if not levels:
@@ -103,7 +102,8 @@ def cluster(features: Features, options: StcOptions) -> list[Group]:
 
 def _scores(features: Features, nodes: Nodes, options: StcOptions) -> Array:
     """Each base cluster's hits, times a function of its phrase's length."""
-    content = offsets(features.tokens.terms < features.tokens.content_terms)
+    tokens = features.tokens
+    content = offsets(((tokens.roles == Role.CONTENT) & ~tokens.generic).take(tokens.terms))
     words = content[nodes.starts + nodes.lengths] - content[nodes.starts]
     sizes = nodes.bounds[1:] - nodes.bounds[:-1]
     scores: Array = sizes * _BY_CONTENT_WORDS.take(words, mode="clip")
@@ -142,7 +142,7 @@ def _label(tokens: Tokens, starts: Array, lengths: Array, most: int) -> str:
         elif all(kept[n][0] < words for n in met):
             kept[met[0]] = words, start, start + len(terms)
             kept = [phrase for n, phrase in enumerate(kept) if n not in met[1:]]
-    return ", ".join(tokens.text(start, end) for _, start, end in kept[:most])
+    return ", ".join(tokens.label(start, end) for _, start, end in kept[:most])
 
 
 @hookimpl

@@ -25,7 +25,7 @@ _PRIOR = 50  # a component's variance leans on the common one as on so many hits
 
 class TcaOptions(Options, frozen=True):
     k: FolderCount = None
-    keywords: Annotated[int, about("How many words stand for a hit.", ge=1, le=100)] = 30
+    keywords: Annotated[int, about("How many words stand for a hit.", ge=1, le=100)] = 50
     sharing: Sharing = 0.3
     vectors: VectorSource = "default"
     dimensions: Annotated[int, about("The length of a hit's vector.", ge=2, le=100)] = 40

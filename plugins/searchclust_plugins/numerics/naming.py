@@ -5,6 +5,9 @@ import numpy as np
 from searchclust import Features
 from searchclust.arrays import Array
 
+_CANDIDATES = 4
+_WEAK = 0.3  # beside the best score
+
 
 def usual_phrase(features: Features, term: int, members: Array) -> tuple[str, set[int]]:
     """The longest phrase that most members use a term in, and that phrase's terms.
@@ -21,11 +24,11 @@ def usual_phrase(features: Features, term: int, members: Array) -> tuple[str, se
     return phrases.text(best), set(phrases.terms[best, : phrases.lengths[best]].tolist())
 
 
-def label_of(features: Features, terms: Array, members: Array, parts: int = 2) -> str | None:
-    """The first few of these terms, each in its usual phrase, with no word said twice."""
+def label_of(features: Features, scores: Array, members: Array) -> str | None:
+    """The one or two terms that score best, each in its usual phrase, with no word said twice."""
     texts, said = list[str](), set[int]()
-    for term in terms.tolist():
-        if len(texts) < parts and term not in said:
+    for term in np.argsort(-scores, kind="stable")[:_CANDIDATES].tolist():
+        if len(texts) < 2 and term not in said and scores[term] > _WEAK * max(scores.max(), 0):
             text, used = usual_phrase(features, term, members)
             if not said & used:
                 texts.append(text)

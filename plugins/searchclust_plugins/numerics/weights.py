@@ -12,6 +12,11 @@ LocalWeight = Literal["tf", "binary", "log"]
 GlobalWeight = Literal["none", "normal", "gfidf", "idf", "entropy"]
 
 
+def topical(features: Features) -> Array:
+    """Which terms could mark a topic: all but those that fit any, such as "new" or 研究."""
+    return ~features.tokens.generic[: features.tokens.content_terms]
+
+
 def index_terms(features: Features) -> Matrix:
     """Hits × terms: the counts of the words that two hits or more share."""
     counts = features.counts

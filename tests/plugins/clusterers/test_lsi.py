@@ -22,5 +22,5 @@ def test_the_nine_titles_group_by_signs_and_are_named_by_the_terms_near_them():
     groups = cluster(Features.of(INVESTING), PLAIN)
     labels = {tuple(group.members + 1): group.label for group in groups}
     assert labels.keys() == {(7, 9), (6,), (2, 4, 5, 8), (1, 3)}
-    assert labels[7, 9].startswith("real estate")
-    assert labels[1, 3].startswith("stock market")
+    assert labels[7, 9] == "Real Estate"
+    assert labels[1, 3] == "Stock Market"

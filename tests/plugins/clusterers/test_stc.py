@@ -75,8 +75,8 @@ HITS = [
 def test_clusters_that_cover_each_other_merge_and_folders_overlap():
     groups = cluster(Features.of(HITS), StcOptions())
     assert {group.label: group.members.tolist() for group in groups} == {
-        "solar panel, inverter": [0, 1, 2],
-        "wind turbine": [2, 3, 4],
+        "Solar Panel, Inverter": [0, 1, 2],
+        "Wind Turbine": [2, 3, 4],
     }
 
 
@@ -86,7 +86,7 @@ def test_a_higher_threshold_keeps_them_apart():
 
 
 def test_words_that_meet_by_chance_do_not_chain():
-    words = ["method", "result", "model"]
+    words = ["Copper", "Silver", "Nickel"]
     hits = [
         " ".join(w for bit, w in enumerate(words) if n // 3**bit % 3) + f" {n}" for n in range(27)
     ]
@@ -96,4 +96,4 @@ def test_words_that_meet_by_chance_do_not_chain():
 
 def test_a_label_does_not_end_in_a_stop_word():
     hits = ["history of Rome", "history of jazz", "coal", "peat"]
-    assert [group.label for group in cluster(Features.of(hits), StcOptions())] == ["history"]
+    assert [group.label for group in cluster(Features.of(hits), StcOptions())] == ["History"]

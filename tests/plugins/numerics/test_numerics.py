@@ -90,5 +90,5 @@ def test_word2vec_without_gensim_says_what_to_install(monkeypatch):
 def test_a_label_puts_words_in_their_usual_phrases_and_repeats_none():
     hits = ["machine translation for poetry", "poetry by machine translation", "a machine"]
     features = Features.of(hits)
-    terms = np.array([features.terms.index(w) for w in ("machine", "translation", "poetry")])
-    assert label_of(features, terms, np.arange(3)) == "machine translation, poetry"
+    scores = np.array([{"machine": 3, "translation": 2.5, "poetry": 2}[t] for t in features.terms])
+    assert label_of(features, scores, np.arange(3)) == "Machine Translation, Poetry"
