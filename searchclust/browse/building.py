@@ -6,7 +6,6 @@ number of topics grows as the collection does, so the time is linear in it.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import msgspec
@@ -17,6 +16,7 @@ from searchclust.backend import Snapshot
 from searchclust.browse.space import Centres, embed
 from searchclust.browse.tree import Topic, TopicTree
 from searchclust.features import Features
+from searchclust.lazy import cached_property
 from searchclust.method import Method
 from searchclust.pipeline import group, parse_grouping
 from searchclust.plugin import Clusterer, Group

@@ -1,12 +1,13 @@
 """The tree of topics as a `Result` whose documents are read only when they are looked at."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from searchclust.backend import Facets, Matches, Snapshot
 from searchclust.browse.building import topic_tree
 from searchclust.browse.tree import Topic
+from searchclust.lazy import cached_property
 from searchclust.registry import Registry
 from searchclust.result import Folder, Ranking, Result
 from searchclust.settings import DEFAULT_ALGORITHM
