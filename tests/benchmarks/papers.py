@@ -15,7 +15,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse.linalg import norm
 
 import searchclust
-from searchclust.evaluate import best_match
+from searchclust.evaluate import best_match, score, topic_cases
 from searchclust.reading import read_documents
 from searchclust_plugins.clusterers import kmeans, lsi
 from tests.topics import INVESTING
@@ -191,7 +191,14 @@ def density(result, tfidf):
     return lengths / sum(norm(rows, axis=1).sum() for rows in members)
 
 
-EXPERIMENTS = [htbc, four_sciences, nine_titles, word_movers, lf, tca, reorganization]
+def defaults(data, _):
+    """The adjusted Rand index of each algorithm as it comes, on each set of labelled topics."""
+    sets = {p.name.split(".")[0]: list(topic_cases(p)) for p in sorted(data.glob("topics/*"))}
+    for name in sorted(searchclust.Registry().all("clusterers")):
+        report(name, [{key: score(cases, algorithm=name).ari for key, cases in sets.items()}])
+
+
+EXPERIMENTS = [htbc, four_sciences, nine_titles, word_movers, lf, tca, reorganization, defaults]
 
 
 def main():

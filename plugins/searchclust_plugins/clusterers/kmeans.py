@@ -55,5 +55,5 @@ def bisections(cosines: Array, most: int, options: KMeansOptions) -> Array:
 
 @hookimpl
 def searchclust_clusterers() -> list[Clusterer]:
-    summary = "K-means by cosine: a few folders of like size that hold every hit."
+    summary = "K-means by cosine: a few broad folders, or as many as you ask for."
     return [Clusterer("kmeans", cluster, KMeansOptions, summary, space=hit_space)]

@@ -70,7 +70,8 @@ def cluster(features: Features, options: LsiOptions) -> list[Group]:
         # Terms lie in the same space: those farthest out in the cluster's direction name it.
         reach = terms @ (points[members].mean(axis=0) - points.mean(axis=0) / 2)
         inside = np.bincount(matrix[members].indices, minlength=len(reach))
-        reach *= topical(features) * (inside > 1) * inside / features.frequencies.clip(1)
+        beyond_chance = inside / features.frequencies.clip(1) - len(members) / len(points)
+        reach *= topical(features) * (inside > 1) * beyond_chance.clip(0)
         groups.append(Group(members, label=label_of(features, reach, members)))
     return groups
 

@@ -6,7 +6,7 @@ from searchclust import Features
 from searchclust.arrays import Array
 
 _CANDIDATES = 4
-_WEAK = 0.3  # beside the best score
+_WEAK = 0.1  # beside the best score
 
 
 def usual_phrase(features: Features, term: int, members: Array) -> tuple[str, set[int]]:
