@@ -36,8 +36,9 @@ class Document(msgspec.Struct, frozen=True):
 
     def content_id(self) -> str:
         """An id that depends on nothing but what the document holds."""
-        content = [self.title, self.text, self.url, self.fields]
-        return xxh3_64_hexdigest(msgspec.json.encode(content, enc_hook=str, order="sorted"))
+        values = [(field, self.values(field)) for field in sorted(self.fields)]
+        content = "\0".join([self.title, self.text, self.url or "", repr(values)])
+        return xxh3_64_hexdigest(content.encode("utf-8", "replace"))
 
 
 DocumentLike = Document | Mapping[str, Any] | str

@@ -1,6 +1,7 @@
 """Filters on metadata fields, and counts of their values."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -12,6 +13,8 @@ from searchclust.errors import OptionError
 FACET_VALUES = 10
 LONGEST_VALUE = 120
 _MOST_FIELDS = 8
+_USUAL = {"year": 0, "authors": 1, "venue": 2, "keywords": 3}
+_RANGE = re.compile(r"(?=.*\d)(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?")
 _HITS_TO_JUDGE = 200
 
 
@@ -20,6 +23,20 @@ def parse_filters(filters: Mapping[str, Any] | None) -> list[Filter]:
     if filters is not None and not isinstance(filters, Mapping):
         raise OptionError('Filters map a field to its value, as in {"year": 2020}.')
     return [_filter(str(field), wanted) for field, wanted in (filters or {}).items()]
+
+
+def filters_from_text(pairs: Iterable[Sequence[str]]) -> dict[str, Any]:
+    """Filters from typed fields and values. Several values are alternatives; `1..5` is a range."""
+    filters: dict[str, Any] = {}
+    for field, value in pairs:
+        ends = _RANGE.fullmatch(value)
+        if field in filters and (ends or isinstance(filters[field], dict)):
+            raise OptionError(f"A range on {field!r} must be its only filter.")
+        if ends:
+            filters[field] = {"from": ends[1], "to": ends[2]}
+        else:
+            filters.setdefault(field, []).append(value)
+    return filters
 
 
 def facet_fields(documents: Iterable[Document]) -> list[str]:
@@ -40,19 +57,19 @@ def facet_fields(documents: Iterable[Document]) -> list[str]:
 
 def count_values(documents: Sequence[Document], fields: Sequence[str], most: int) -> Facets:
     """For each field, the `most` commonest values among the documents."""
-    counts = {
-        field: Counter(value for document in documents for value in set(document.values(field)))
-        for field in fields
-    }
-    return {field: commonest(found, most) for field, found in counts.items()}
+    return {field: commonest(_counts(documents, field), most) for field in fields}
+
+
+def _counts(documents: Sequence[Document], field: str) -> dict[str, int]:
+    """Values that differ only in case are one, as they are to a filter."""
+    pairs = [(row, value) for row, each in enumerate(documents) for value in each.values(field)]
+    shown = {value.casefold(): value for value in sorted({v for _, v in pairs}, reverse=True)}
+    return Counter(value for _, value in {(row, shown[value.casefold()]) for row, value in pairs})
 
 
 def commonest(counts: Mapping[str, int], most: int) -> list[tuple[str, int]]:
     """Values by falling count, then by name."""
     return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
-
-
-_USUAL = {"year": 0, "authors": 1, "venue": 2, "keywords": 3}
 
 
 def _filter(field: str, wanted: Any) -> Filter:

@@ -79,7 +79,7 @@ class Index:
         self.store.close()
 
     def add(self, documents: Iterable[DocumentLike]) -> None:
-        """Store documents: all of them or, on an error, none. A known id is replaced."""
+        """Store documents. A known id is replaced. If one is bad, none is stored."""
         if isinstance(documents, str | Mapping | Document) or not isinstance(documents, Iterable):
             raise InputError(f"Expected a list of documents, not {type(documents).__name__}.")
         with self.store.writer() as writer:

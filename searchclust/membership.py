@@ -4,8 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from searchclust.arrays import Array, owners, unit_rows
+from searchclust.arrays import Array, offsets, owners, spans, unit_rows
 from searchclust.features import Features
+from searchclust.text import SECTIONS
 
 _WORDS = 3
 _WEAK = 10  # percentile: a newcomer must fit a group at least as well as its weak members do
@@ -42,8 +43,22 @@ def telling_words(features: Features, members: Array) -> list[list[str]]:
     inside = np.bincount(rows.indices, minlength=rows.shape[1])
     typical = (inside - 0.9) * inside / np.maximum(features.frequencies, 1)
     order = np.lexsort((-rows.data * typical[rows.indices], owners(rows.indptr)))
-    terms, bounds = rows.indices[order].tolist(), rows.indptr.tolist()
-    return [
-        [features.terms[term] for term in terms[start : min(start + _WORDS, end)]]
-        for start, end in pairwise(bounds)
-    ]
+    holders = owners(rows.indptr)
+    best = np.arange(len(order)) - rows.indptr[holders] < _WORDS
+    words = _as_written(features, members, members[holders[best]], rows.indices[order[best]])
+    bounds = offsets(np.bincount(holders[best], minlength=len(members))).tolist()
+    return [words[start:end] for start, end in pairwise(bounds)]
+
+
+def _as_written(features: Features, members: Array, hits: Array, terms: Array) -> list[str]:
+    """Each term as its hit has it."""
+    tokens, width = features.tokens, np.int64(len(features.tokens.keys))
+    places = spans(tokens.bounds[members * SECTIONS], tokens.bounds[(members + 1) * SECTIONS])
+    places = places[np.isin(tokens.terms[places], terms, kind="table")]
+    cells = tokens.hits[places] * width + tokens.terms[places]
+    order = cells.argsort(kind="stable")
+    firsts = places[order[cells.searchsorted(hits * width + terms, sorter=order)]]
+    words = tokens.corpus.surfaces.take(tokens.corpus.tokens[tokens.places[firsts]]).tolist()
+    for n in np.flatnonzero(tokens.widths[firsts] > 1).tolist():
+        words[n] = tokens.text(firsts[n], firsts[n] + 1)
+    return words

@@ -1,5 +1,4 @@
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -7,23 +6,13 @@ import click
 from searchclust.cli.flags import LIST_HELP, bundle, pairs_option
 from searchclust.cli.options import Target, grouping_options, index_options, method_options
 from searchclust.cli.output import Output, output_options
-from searchclust.errors import OptionError
 from searchclust.limits import DEFAULT_HITS
 
-_RANGE = re.compile(r"(?=.*\d)(-?\d+(?:\.\d+)?)?\s*\.\.\s*(-?\d+(?:\.\d+)?)?")
 
+def _filters(pairs: Sequence[list[str]]) -> dict[str, Any]:
+    from searchclust.facets import filters_from_text
 
-def _filters(pairs: Iterable[list[str]]) -> dict[str, Any]:
-    filters: dict[str, Any] = {}
-    for field, value in pairs:
-        ends = _RANGE.fullmatch(value)
-        if field in filters and (ends or isinstance(filters[field], dict)):
-            raise OptionError(f"A range on {field!r} must be its only filter.")
-        if ends:
-            filters[field] = {"from": ends[1], "to": ends[2]}
-        else:
-            filters.setdefault(field, []).append(value)
-    return filters
+    return filters_from_text(pairs)
 
 
 filter_option = bundle(

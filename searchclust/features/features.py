@@ -9,7 +9,7 @@ from searchclust.arrays import Array
 from searchclust.document import Document, DocumentLike, as_document
 from searchclust.features.collection import Collection
 from searchclust.features.matrices import Matrix, count_pairs, with_unit_rows
-from searchclust.features.meaning import OWN_DIMENSIONS, Meaning
+from searchclust.features.meaning import Meaning
 from searchclust.features.phrases import Phrases
 from searchclust.features.tokens import Tokens
 from searchclust.lazy import cached_property
@@ -18,6 +18,7 @@ from searchclust.text.chinese import part_of_speech
 from searchclust.text.languages import CODES
 
 _TITLE_WEIGHT = 2
+_OWN_DIMENSIONS = 24  # of a space that is learned from the hits alone
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class Features:
     @cached_property
     def collection(self) -> Collection:
         """The indexed collection's statistics or, with no index, those of the hits."""
-        return self._learned or Collection.of_tokens(self.tokens, OWN_DIMENSIONS)
+        return self._learned or Collection.of_tokens(self.tokens, _OWN_DIMENSIONS)
 
     @cached_property
     def word_vectors(self) -> Array:

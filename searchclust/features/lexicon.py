@@ -21,8 +21,7 @@ class Entries:
     hashes: Array
     sizes: Array  # in atoms
     terms: Array  # synonyms share theirs
-    banned: Array
-    ignored: Array
+    banned: Array  # extra stop words too
     preferred: Array
 
     def find(self, corpus: Corpus) -> Iterator[tuple[Array, Array, Array]]:
@@ -47,7 +46,7 @@ def entries_of(lexicon: Lexicon, analyzer: Analyzer, language: str) -> Entries |
     """The lexicon's entries for hits in a language, if it has any."""
     banned = [part for label in lexicon.banned_labels for part in label.split(", ")]
     synonyms = [phrase for group in lexicon.synonyms for phrase in group]
-    lists = [banned, lexicon.stop_words, lexicon.preferred_labels, synonyms]
+    lists = [[*banned, *lexicon.stop_words], lexicon.preferred_labels, synonyms]
     if not any(lists):
         return None
     corpus = analyzer.phrases([phrase for phrases in lists for phrase in phrases], language)
@@ -60,12 +59,12 @@ def entries_of(lexicon: Lexicon, analyzer: Analyzer, language: str) -> Entries |
         hashes[sizes == size] = _hashes(atoms, starts[sizes == size], size)
     listed = np.split(hashes, np.cumsum([len(phrases) for phrases in lists])[:-1])
     terms = hashes.copy()
-    for group in np.split(listed[3], np.cumsum([len(group) for group in lexicon.synonyms])):
+    for group in np.split(listed[2], np.cumsum([len(group) for group in lexicon.synonyms])):
         if len(group):  # sets that share a phrase become one
             joined = np.isin(terms, terms[np.isin(hashes, group)])
             terms[joined] = terms[joined][0]
-    is_banned, is_ignored, is_preferred = (np.isin(hashes, some) for some in listed[:3])
-    return Entries(hashes, sizes, terms, is_banned, is_ignored, is_preferred)
+    is_banned, is_preferred = (np.isin(hashes, some) for some in listed[:2])
+    return Entries(hashes, sizes, terms, is_banned, is_preferred)
 
 
 def _hashes(atoms: Array, starts: Array, size: int) -> Array:

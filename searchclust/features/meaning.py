@@ -7,18 +7,15 @@ import numpy as np
 from searchclust.arrays import Array, owners, unit_rows
 from searchclust.features.collection import Collection
 from searchclust.features.matrices import Matrix, count_pairs, with_values
-from searchclust.features.pretrained import TABLES
+from searchclust.features.pretrained import word_vectors
 from searchclust.features.tokens import Role, Tokens
 from searchclust.lazy import cached_property
-from searchclust.text.languages import CODES
-
-OWN_DIMENSIONS = 24  # of a space that is learned from the hits alone
 
 # The weights of the views. A learned space earns its full weight with the size of its sample.
-_WORDS, _PRETRAINED, _LEARNED, _AMPLE_SAMPLE = 0.3, 1.0, 4.0, 2000
+_WORDS, _PRETRAINED, _LEARNED, _AMPLE_SAMPLE = 0.45, 1.0, 4.0, 2000
 _GENERIC = 0.2
-_LEAST_SHARE = 0.2  # of the terms, for a language's table to be used
-_CENTRING = 0.8
+_CENTRING = 0.83
+_FEW = 4  # hits, whose mean is mostly themselves
 _CROWD = 300  # hits from which the background is estimated
 
 
@@ -44,7 +41,7 @@ class Meaning:
     def hit_vectors(self) -> Array:
         hits, crowd = self._hits, self._hits[:_CROWD]
         background = _background(crowd @ crowd.T) @ crowd
-        return unit_rows(hits - _CENTRING * background * hits.any(axis=1, keepdims=True))
+        return unit_rows(hits - _centring(len(hits)) * background * hits.any(axis=1, keepdims=True))
 
     def text_vectors(self, terms: Array) -> Array:
         known = (terms >= 0) & (terms < self._tokens.content_terms)
@@ -82,32 +79,19 @@ class Meaning:
 
     @cached_property
     def _views(self) -> list[View]:
-        views = self._pretrained()
-        if self._learned:
-            weight = _LEARNED * min(1, self._learned.size / _AMPLE_SAMPLE)
-            return [*views, self._learned_view(self._learned, weight)]
-        if not views:
-            return [self._learned_view(Collection.of_tokens(self._tokens, OWN_DIMENSIONS), _WORDS)]
-        return views
+        learned = [self._learned_view(self._learned)] if self._learned else []
+        return [self._pretrained(), *learned]
 
-    def _pretrained(self) -> list[View]:
+    def _pretrained(self) -> View:
         corpus, forms = self._tokens.corpus, self._tokens.forms[: self._tokens.content_terms]
-        languages, views = corpus.forms["language"][forms], []
-        for code, table in TABLES.items():
-            theirs = languages == CODES.index(code)
-            share = self._frequencies @ theirs / max(self._frequencies.sum(), 1)
-            if share >= _LEAST_SHARE:
-                words = corpus.surfaces.take(forms).tolist()
-                for other in np.flatnonzero(~theirs).tolist():
-                    words[other] = ""
-                vectors = table().vectors(words)
-                lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + np.float32(1e-6)
-                # Words that many hits share are what topics are made of, so there is no idf.
-                importance = (self._frequencies**0.1 * lengths**-0.2).astype(np.float32)
-                views.append(View(_PRETRAINED * share, vectors, importance))
-        return views
+        words, languages = corpus.surfaces.take(forms).tolist(), corpus.forms["language"][forms]
+        vectors = word_vectors(words, languages, self._frequencies)
+        # Words that many hits share are what topics are made of, so there is no idf.
+        importance = self._frequencies**0.1 * (_lengths(vectors) + 1e-6) ** -0.2
+        return View(_PRETRAINED, vectors, importance.astype(np.float32))
 
-    def _learned_view(self, collection: Collection, weight: float) -> View:
+    def _learned_view(self, collection: Collection) -> View:
+        weight = _LEARNED * min(1, collection.size / _AMPLE_SAMPLE)
         keys = self._tokens.keys[: self._tokens.content_terms]
         idf = np.log(1 + collection.size / np.maximum(collection.frequencies(keys), 2))
         common = unit_rows(collection.centre[None])[0]
@@ -129,11 +113,8 @@ class Meaning:
 
     def _overlap(self) -> Array:
         """The cosines of the hits' words, each weighed by how telling it is in general."""
-        counts, first = self._counts, self._views[0]
-        weights = first.importance
-        if first.common is None:
-            weights = np.sqrt(np.einsum("ij,ij->i", first.words, first.words))
-            weights = np.where(weights > 0, weights, weights.mean())
+        counts, weights = self._counts, _lengths(self._views[0].words)
+        weights[weights == 0] = 1
         values, rows = counts.data * weights.take(counts.indices), owners(counts.indptr)
         lengths = np.sqrt(np.bincount(rows, values * values, counts.shape[0]))
         # Only shared words matter off the diagonal, and they are few enough for a dense product.
@@ -145,6 +126,15 @@ class Meaning:
         overlap: Array = dense @ dense.T
         np.fill_diagonal(overlap, lengths > 0)
         return overlap
+
+
+def _lengths(rows: Array) -> Array:
+    lengths: Array = np.sqrt(np.einsum("ij,ij->i", rows, rows))
+    return lengths
+
+
+def _centring(size: int) -> float:
+    return _CENTRING * size / (size + _FEW)
 
 
 def _background(cosines: Array) -> Array:
@@ -161,8 +151,9 @@ def _background(cosines: Array) -> Array:
 
 def _centred(cosines: Array, weights: Array) -> Array:
     """The cosines that remain when most of a weighted mean is taken from each vector."""
-    towards = _CENTRING * (cosines @ weights)
-    products = cosines - towards - towards[:, None] + _CENTRING * (towards @ weights)
+    share = _centring(len(cosines))
+    towards = share * (cosines @ weights)
+    products = cosines - towards - towards[:, None] + share * (towards @ weights)
     scales = 1 / np.sqrt(np.maximum(products.diagonal(), 1e-6))
     centred: Array = products * scales * scales[:, None]
     return centred

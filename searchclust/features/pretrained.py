@@ -1,4 +1,4 @@
-"""Word vectors that come with the installation, for English and Chinese."""
+"""Word vectors that come with the installation."""
 
 from array import array
 from collections.abc import Callable, Sequence
@@ -13,7 +13,26 @@ from scipy.sparse import csr_array
 from searchclust.arrays import Array, offsets
 from searchclust.text.normalize import simplify
 
+_ENGLISH, _CHINESE, _OTHER = range(3)  # as languages are numbered
 _LONGEST_WORD = 40
+_LEAST_SHARE = 0.1  # of the text, for a table to be loaded
+
+
+def word_vectors(words: Sequence[str], languages: Array, counts: Array) -> Array:
+    """A row for each word, about one long. Each table that is needed has columns of its own."""
+    choices = np.minimum(languages, _OTHER)
+    shares = np.bincount(choices, counts, _OTHER + 1) / max(counts.sum(), 1)
+    if shares[_OTHER] > shares[_ENGLISH]:  # what seems English is then mostly too short to tell
+        choices[choices == _ENGLISH] = _OTHER
+        shares[_OTHER], shares[_ENGLISH] = shares[_OTHER] + shares[_ENGLISH], 0
+    blocks = []
+    for choice in np.flatnonzero(shares >= _LEAST_SHARE).tolist():
+        theirs = (choices == choice).tolist()
+        own = words if all(theirs) else [w * mine for w, mine in zip(words, theirs, strict=True)]
+        block = (english, chinese, multilingual)[choice]().vectors(own)
+        block *= np.float32(sum(theirs) / max(np.vdot(block, block), 1e-9)) ** 0.5
+        blocks.append(block)
+    return blocks[0] if len(blocks) == 1 else np.hstack([np.zeros((len(words), 1), "f"), *blocks])
 
 
 class Pretrained:
@@ -67,17 +86,27 @@ def english() -> Pretrained:
     tokenizer = (folder / "tokenizers" / "l2_supercat_tokenizer_config.json").read_bytes()
     (table,) = load_file(folder / "weights" / "l2_supercat_256.safetensors").values()
     pieces = msgspec.json.decode(tokenizer, type=_Tokenizer).model.vocab
-    # The table knows each letter case apart, and two readings are better than one.
-    return Pretrained(pieces, table.astype(np.float32), lambda w: (f"▁{w}", f"▁{w.lower()}"))
+    return Pretrained(pieces, table.astype(np.float32), _both_cases)
 
 
 @cache
 def chinese() -> Pretrained:
-    """Our own table; tools/distil_chinese.py makes it."""
-    with np.load(Path(__file__).with_name("chinese_vectors.npz")) as stored:
-        words = stored["words"].tobytes().decode().split("\n")
+    return Pretrained(*_distilled("chinese"), lambda word: (simplify(word),))
+
+
+@cache
+def multilingual() -> Pretrained:
+    return Pretrained(*_distilled("multilingual"), _both_cases)
+
+
+def _both_cases(word: str) -> tuple[str, ...]:
+    """These tables know each letter case apart, and two readings are better than one."""
+    return (f"▁{word}", f"▁{word.lower()}") if word else ()
+
+
+def _distilled(name: str) -> tuple[dict[str, int], Array]:
+    """One of our own tables, which tools/distil_vectors.py makes."""
+    with np.load(Path(__file__).with_name("vectors") / f"{name}.npz") as stored:
+        pieces = stored["pieces"].tobytes().decode().split("\n")
         table = stored["steps"] * stored["scales"].astype(np.float32)[:, None]
-    return Pretrained({word: n for n, word in enumerate(words)}, table, lambda w: (simplify(w),))
-
-
-TABLES = {"en": english, "zh": chinese}
+    return dict(zip(pieces, range(len(pieces)), strict=True)), table

@@ -57,9 +57,7 @@ class Tokens:
             bounds = places.searchsorted(bounds)
             asked = among(entries.terms, term_keys(query, corpus.language_codes))
             asked = np.isin(entries.terms, entries.terms[asked])
-            theirs = np.select(
-                [entries.banned, entries.ignored, asked], [Role.BARRIER, Role.STOP, Role.QUERY]
-            )
+            theirs = np.select([entries.banned, asked], [Role.BARRIER, Role.QUERY])
             keys, roles = np.append(keys, entries.terms), np.append(roles, theirs)
             preferred = np.append(preferred, entries.preferred)
         if (links := np.flatnonzero(gaps == Kind.LINK)).size:
@@ -133,9 +131,13 @@ class Tokens:
         firsts[self.terms[::-1]] = np.arange(len(self) - 1, -1, -1)
         return firsts
 
+    def pieces(self, start: int, end: int) -> list[str]:
+        """The tokens from `start` up to `end` as written, and between them the gaps."""
+        return self.corpus.pieces(self.places[start], self.places[end - 1] + self.widths[end - 1])
+
     def text(self, start: int, end: int) -> str:
-        """The tokens from `start` up to `end`, as written."""
-        return self.corpus.text(self.places[start], self.places[end - 1] + self.widths[end - 1])
+        """The same as one string."""
+        return "".join(self.pieces(start, end))
 
     def label(self, start: int, end: int) -> str:
         """The same in the case of a heading, where that is English."""

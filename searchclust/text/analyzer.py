@@ -93,7 +93,7 @@ class Analyzer:
         if language or not sections:
             return corpus
         documents = owners(bounds[::SECTIONS])
-        languages = detect(forms, tokens, documents, len(corpus), together=together)
+        languages = detect(corpus, documents, together=together)
         corpus = replace(corpus, languages=languages)
         return _restemmed(corpus, distinct, documents) if _foreign(languages).any() else corpus
 

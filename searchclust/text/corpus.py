@@ -110,11 +110,13 @@ class Corpus:
         bounds = kept_bounds[offsets(np.minimum(blocks, allowed) + 1)]
         return self._compact(rows, self.tokens[places], gaps, bounds)
 
+    def pieces(self, start: int, end: int) -> list[str]:
+        """The tokens from `start` up to `end` as written, and between them the gaps."""
+        pairs = zip(self.gaps[start:end].tolist(), self.tokens[start:end].tolist(), strict=True)
+        return [self.surfaces[form] for pair in pairs for form in pair][1:]
+
     def text(self, start: int, end: int) -> str:
-        """The tokens from `start` up to `end`, as written."""
-        pieces = np.empty(2 * (end - start), np.int64)
-        pieces[::2], pieces[1::2] = self.gaps[start:end], self.tokens[start:end]
-        return b"".join(self.surfaces.views(pieces[1:])).decode()
+        return "".join(self.pieces(start, end))
 
     def words(self, section: int) -> list[str]:
         """The words of one section, as written."""

@@ -5,72 +5,85 @@ from functools import cache
 import numpy as np
 
 from searchclust.arrays import Array, locate, tally
+from searchclust.text.corpus import Corpus
 from searchclust.text.forms import Kind, key
 from searchclust.text.languages import CODES, NUMBERS
-from searchclust.text.stopwords import stop_words
+from searchclust.text.normalize import fold
+from searchclust.text.stopwords import listed_words
 
+_ENGLISH = NUMBERS["en"]
 _KANA_WEIGHT = 5  # Japanese has Chinese characters too
-_LEAST_WORDS = 2
-_LEAST_SHARE = 0.15
-_LEAST_POOLED_SHARE = 0.05
+# To leave English takes this many distinct stop words that English lacks; accents count as one.
+_LEAST_CLUES, _LEAST_POOLED_CLUES = 3, 6
+_LEAST_SHARE, _LEAST_POOLED_SHARE = 0.15, 0.04
 
 
-def detect(forms: Array, tokens: Array, owners: Array, size: int, *, together: bool) -> Array:
-    """The language number of each of `size` documents, English where nothing says otherwise.
+def detect(corpus: Corpus, owners: Array, *, together: bool) -> Array:
+    """Each document's language number, English where nothing says otherwise.
 
     A document is judged by itself, so that an index does not depend on how it was batched.
     With `together`, those that are too short to tell take the language of the whole.
     """
+    forms, tokens, size = corpus.forms, corpus.tokens, len(corpus)
     kinds = forms["kind"].take(tokens)
-    words = np.bincount(owners, kinds == Kind.WORD, size)
-    unspaced = kinds >= Kind.UNSPACED
+    is_word, unspaced = kinds == Kind.WORD, kinds >= Kind.UNSPACED
     if not unspaced.any():
-        return _by_stop_words(forms, tokens, owners, words, together)
+        return _by_stop_words(corpus, tokens[is_word], owners[is_word], together)
     cells = owners[unspaced] * len(CODES) + forms["language"][tokens[unspaced]]
     scripts = np.bincount(cells, minlength=size * len(CODES)).reshape(size, -1)
     scripts[:, NUMBERS["ja"]] *= _KANA_WEIGHT
     languages: Array = scripts.argmax(axis=1).astype(np.uint8)
-    if (spaced := scripts.sum(axis=1) <= words / 2).any():
-        kept = spaced[owners]
-        voted = _by_stop_words(forms, tokens[kept], owners[kept], words * spaced, together)
+    if (spaced := scripts.sum(axis=1) <= np.bincount(owners, is_word, size) / 2).any():
+        is_word &= spaced[owners]
+        voted = _by_stop_words(corpus, tokens[is_word], owners[is_word], together)
         languages[spaced] = voted[spaced]
     return languages
 
 
-def _by_stop_words(
-    forms: Array, tokens: Array, owners: Array, words: Array, together: bool
-) -> Array:
-    (keys, listed), size = _votes(), len(words)
-    places, found = locate(keys, forms["spelling"])
-    voting = (found & (forms["kind"] == Kind.WORD))[tokens]
-    pairs, repeats = tally(owners[voting] * np.int64(len(keys)) + places[tokens[voting]])
-    voters, ballots = pairs // len(keys), listed[pairs % len(keys)]
-    rows, languages = np.nonzero(ballots)
-    cells = voters[rows] * len(CODES) + languages
-    distinct = np.bincount(cells, minlength=size * len(CODES)).reshape(size, -1)
-    counts = np.bincount(cells, repeats[rows], size * len(CODES)).reshape(size, -1)
+def _by_stop_words(corpus: Corpus, tokens: Array, owners: Array, together: bool) -> Array:
+    (keys, listed), size, each = _ballots(), len(corpus), np.arange(len(corpus))
+    accented = np.diff(corpus.surfaces.bounds) > corpus.forms["size"] + 1
+    places, found = locate(keys, corpus.forms["spelling"] + accented)
+    voting, words = found.take(tokens), np.bincount(owners, minlength=size)
+    pairs, repeats = tally(owners[voting] * np.int64(len(keys)) + places.take(tokens[voting]))
+    voters, voted = np.divmod(pairs, len(keys))
+    foreign = ~listed[voted, _ENGLISH]
+    # Most text is plainly English, and need not be counted out.
+    leads = np.bincount(voters, 2 * foreign - 1, size)
+    if leads.max(initial=0) < _LEAST_CLUES - 1 and leads.sum() <= 0:
+        return np.full(size, _ENGLISH, np.uint8)
 
+    rows, languages = np.nonzero(listed[voted])
+    cells = voters[rows] * len(CODES) + languages
+    distinct, counts, clues = (
+        np.bincount(cells, weights, size * len(CODES)).reshape(size, -1)
+        for weights in (None, repeats[rows], foreign[rows])
+    )
     best: Array = (distinct + counts / (words[:, None] + 1)).argmax(axis=1)
-    each = np.arange(size)
-    not_english = ~ballots[:, NUMBERS["en"]]
-    telling = np.bincount(voters, ballots[np.arange(len(voters)), best[voters]] & not_english, size)
-    sure = (telling >= _LEAST_WORDS) | (best == NUMBERS["en"])
+    evidence = clues[each, best] + (np.bincount(owners, accented.take(tokens), size) > 0)
+    sure = (evidence >= _LEAST_CLUES) | (best == _ENGLISH)
     sure &= counts[each, best] >= _LEAST_SHARE * words
+
     whole = distinct.sum(axis=0).argmax()
-    pooled = together and counts[:, whole].sum() >= _LEAST_POOLED_SHARE * words.sum()
-    if pooled:  # close languages share stop words, so it takes a clear lead to differ
+    pooled = listed[np.unique(voted[foreign]), whole].sum() >= _LEAST_POOLED_CLUES
+    if not (together and pooled and counts[:, whole].sum() >= _LEAST_POOLED_SHARE * words.sum()):
+        whole = np.intp(_ENGLISH)
+    else:  # close languages share stop words, so it takes a clear lead to differ
         sure &= distinct[each, best] >= 2 * distinct[:, whole] + 2
-    best[~sure] = whole if pooled else NUMBERS["en"]
+    best[~sure] = whole
     return best.astype(np.uint8)
 
 
 @cache
-def _votes() -> tuple[Array, Array]:
-    """The sorted keys of all stop words, and the languages that list each."""
+def _ballots() -> tuple[Array, Array]:
+    """The sorted keys of all stop words, and the languages that list each.
+
+    One is added to the key of a word with accents, or "rich" would be the Vietnamese "rích".
+    """
     pairs = [
-        (key(word), number)
+        (key(fold(word)) + (not word.isascii()), number)
         for code, number in NUMBERS.items()
-        for word in stop_words(code)
+        for word in listed_words(code)
         if len(word) > 1 or not word.isascii()  # lone letters are as often symbols or initials
     ]
     word_keys, languages = np.array(pairs, np.uint64).T

@@ -4,6 +4,7 @@ Stop words neither group nor label. Generic words ("new", 研究) count for less
 ("Home Page") does too, and never makes a label by itself.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
@@ -14,19 +15,24 @@ from searchclust.text.forms import key, stem
 from searchclust.text.normalize import fold
 
 
-@cache
-def stop_words(language: str) -> frozenset[str]:
-    """A language's stop words, folded.
+def listed_words(language: str) -> Iterable[str]:
+    """A language's stop words, as written.
 
     Our own lists cover the languages that Stopwords ISO lacks, and English and Chinese, where
     its lists hold topics such as "computer", "web" and "research".
     """
     own = files(__package__) / "stop" / f"{language}.txt"
     if own.is_file():
-        return frozenset(map(fold, own.read_text(encoding="utf-8").split()))
+        return own.read_text(encoding="utf-8").split()
     import stopwordsiso
 
-    return frozenset(map(fold, stopwordsiso.stopwords(language)))
+    return list(stopwordsiso.stopwords(language))
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """The same, folded."""
+    return frozenset(map(fold, listed_words(language)))
 
 
 @cache

@@ -30,7 +30,8 @@ class Strings:
         return len(self.bounds) - 1
 
     def __getitem__(self, number: int) -> str:
-        return str(self._view[self.bounds[number] : self.bounds[number + 1] - 1], "utf-8")
+        start, end = self.bounds[number : number + 2].tolist()
+        return str(self._view[start : end - 1], "utf-8")
 
     def views(self, numbers: Array) -> list[memoryview]:
         """The bytes of some strings, uncopied."""

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from searchclust.errors import InputError, LimitError, OptionError
+from searchclust.facets import filters_from_text
 from searchclust.method import Method
 from searchclust.options import Model, Options, options_schema, parse_options
 from searchclust.registry import Registry
@@ -48,14 +49,7 @@ def from_query(model: type[Model], pairs: Iterable[tuple[str, str]]) -> Model:
 
 def read_filters(entries: Iterable[str]) -> dict[str, Any]:
     """Several values for one field are alternatives."""
-    filters: dict[str, Any] = {}
-    for field, value in map(_pair, entries):
-        low, dots, high = value.partition("..")
-        is_range = bool(dots) and (low + high).replace(".", "").replace("-", "").isdecimal()
-        if field in filters and (is_range or isinstance(filters[field], dict)):
-            raise OptionError(f"The range for {field!r} cannot be joined with another filter.")
-        filters[field] = {"from": low, "to": high} if is_range else [*filters.get(field, []), value]
-    return filters
+    return filters_from_text(map(_pair, entries))
 
 
 def read_value(text: str) -> Any:

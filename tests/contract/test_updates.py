@@ -69,7 +69,7 @@ def test_a_bad_document_is_named_and_the_index_stays_usable(open_index):
         (Document("bad", url=5), InputError, "'bad'.*url"),
         ({"id": "bad", "value": nested(40)}, LimitError, "nesting"),
         ({"id": "bad", "value": [0] * 100_001}, LimitError, "100,000 values"),
-        ({"id": "bad", "value": "x" * 20_000_001}, LimitError, "20,000,000 characters"),
+        ({"id": "bad", "value": "x" * 10_000_001}, LimitError, "10,000,000 characters"),
     ]:
         with pytest.raises(error, match=cause):
             index.add([bad])

@@ -10,24 +10,26 @@ from searchclust.arrays import Array
 
 _NEIGHBOURS = 8
 _LEAST_CORE = 3  # hits in a cluster that draws others to it, or merges
-_LEAST_FIT = 0.2
-_MERGING = 2.0  # times the cohesion
+_LEAST_FIT = 0.3
+_MERGING = 1.5  # times the cohesion
 _SIZE_BONUS = 0.3
 _MOST_FOLDERS = 14
-_LEAST_COVERED = 0.85
+_LEAST_COVERED = 0.9
+_MINOR = 0.25  # the share of the hits below which a folder sheds its loose members
+_LOOSE = 0.6
 
 
 class BlendOptions(Options, frozen=True):
     cohesion: Annotated[
         float, about("How alike a folder's hits must be. More gives smaller folders.", gt=0, le=1)
-    ] = 0.18
+    ] = 0.22
 
 
 def blend(features: Features, options: BlendOptions) -> list[Group]:
     similarity = _smoothed(features.similarity)
     clusters = _refiled(_cut(similarity, options.cohesion), similarity)
     members = _merged(clusters, similarity, _MERGING * options.cohesion)
-    return [Group(row.nonzero()[0]) for row in members]
+    return [Group(row.nonzero()[0]) for row in _tightened(members, similarity)]
 
 
 def _smoothed(similarity: Array) -> Array:
@@ -93,6 +95,15 @@ def _merged(clusters: Array, similarity: Array, least: float) -> Array:
         for table in (members, sizes, products, products.T):
             table[kept] += table[gone]
             table[gone] = 0
+
+
+def _tightened(members: Array, similarity: Array) -> Array:
+    """Hits that are like no other drift into minor folders. They belong in Other."""
+    sizes = members.sum(axis=1, keepdims=True)
+    fits = (members @ similarity - 1) / (sizes - 1)
+    usual = (fits * members).sum(axis=1, keepdims=True) / sizes
+    kept: Array = members * ((fits >= _LOOSE * usual) | (sizes > _MINOR * len(similarity)))
+    return kept
 
 
 @hookimpl

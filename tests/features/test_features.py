@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+from scipy.sparse import random_array
+
+from searchclust import Features
+from searchclust.arrays import unit_rows
+from searchclust.document import as_document
+from searchclust.features import Collection
+from searchclust.features.matrices import truncated_svd
+from searchclust.testing import planted_topics
+from searchclust.text import Analyzer, key, stem
+
+
+def test_columns_are_content_words_without_the_query_stop_words_or_addresses():
+    texts = ["The jaguars are hunting 12 deer", "A jaguar hunts; ask zoo@example.org"]
+    features = Features.of(texts, query="jaguar")
+    counts = dict(zip(features.terms, features.counts.toarray().T.tolist(), strict=True))
+    assert counts == {"hunting": [1, 1], "deer": [1, 0], "ask": [0, 1]}
+
+
+def test_only_title_text_and_keywords_are_read():
+    document = {"title": "Owls", "text": "nests", "keywords": ["birds"], "label": "secret"}
+    assert sorted(Features.of([document]).terms) == ["Owls", "birds", "nests"]
+
+
+def test_phrases_are_shared_and_stop_at_punctuation():
+    features = Features.of(["the big cats, wild dogs", "some big cats; wild horses"])
+    phrases = {features.phrases.text(n) for n in range(len(features.phrases))}
+    assert phrases == {"Big", "Cats", "Big Cats", "Wild"}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["doctor hospital", "nurse clinic", "guitar concert", "piano orchestra"],
+        ["医生 医院", "护士 诊所", "吉他 音乐会", "钢琴 乐队"],
+        [
+            "Ärzte im Krankenhaus",
+            "die Klinik für Patienten",
+            "eine Gitarre und Musik",
+            "das Konzert mit dem Klavier",
+        ],
+        ["醫生 醫院", "护士 诊所", "吉他 音樂會", "钢琴 乐队"],
+    ],
+)
+def test_texts_that_share_no_word_are_close_if_they_mean_alike(texts):
+    similarity = Features.of(texts).similarity - 2 * np.eye(4)
+    assert similarity.argmax(axis=1).tolist() == [1, 0, 3, 2]
+
+
+def test_the_learned_space_puts_words_of_one_topic_together():
+    documents = planted_topics()
+    collection = Collection.learn(Analyzer().analyse(map(as_document, documents)))
+    features = Features.of(documents)
+    labels = np.array([document["label"] for document in documents])
+    vectors = unit_rows(features.counts @ collection.vectors(features.term_keys))
+    nearest = (vectors @ vectors.T - 2 * np.eye(len(labels))).argmax(axis=1)
+    assert (labels[nearest] == labels).mean() > 0.9
+
+    shared = features.frequencies > 1
+    assert (collection.frequencies(features.term_keys) == features.frequencies * shared).all()
+    assert not collection.vectors(np.array([key(stem("zeugma"))], np.uint64)).any()
+
+
+def test_the_randomised_svd_agrees_with_the_exact_one():
+    matrix = random_array((40, 25), density=0.3, dtype=np.float32, random_state=0).tocsr()
+    values, _ = truncated_svd(matrix, 10)
+    assert values == pytest.approx(np.linalg.svd(matrix.toarray())[1][:10], rel=1e-3)
