@@ -46,13 +46,13 @@ DocumentLike = Document | Mapping[str, Any] | str
 
 def as_document(given: DocumentLike) -> Document:
     """Check a document, a mapping or a plain string, and give it as a `Document`."""
-    if isinstance(given, str):
-        given = Document(text=given)
-    elif isinstance(given, Document):
-        if not all(isinstance(part, str) for part in (given.id, given.title, given.text)):
+    if isinstance(given, Document):
+        if not (type(given.id) is type(given.title) is type(given.text) is str):
             given = msgspec.structs.replace(_from_mapping(given.to_dict()), source=given.source)
-    elif isinstance(given, Mapping):
+    elif isinstance(given, (dict, Mapping)):
         given = _from_mapping(given)
+    elif isinstance(given, str):
+        given = Document(text=given)
     else:
         raise InputError(f"A document is a mapping or a string, not {type(given).__name__}.")
     if len(given.title) + len(given.text) > MAX_DOCUMENT_CHARACTERS:
@@ -72,20 +72,23 @@ def value_text(value: Any) -> str:
 
 
 def _from_mapping(given: Mapping[str, Any]) -> Document:
-    fields = {str(key): value for key, value in given.items() if key not in OWN_KEYS}
-    if isinstance(fields.get("fields"), Mapping):
-        fields |= fields.pop("fields")
-    id_, title, text, url = (_own_text(given, key) for key in OWN_KEYS)
+    fields = dict(given)
+    id_, title, text, url = own = [fields.pop(key, "") for key in OWN_KEYS]
+    if not (type(id_) is type(title) is type(text) is type(url) is str):
+        id_, title, text, url = map(_own_text, OWN_KEYS, own)
+    if fields:
+        if isinstance(fields.get("fields"), Mapping):
+            fields |= fields.pop("fields")
+        fields = {str(key): value for key, value in fields.items()}
     return Document(id_, title, text, url or None, fields)
 
 
-def _own_text(given: Mapping[str, Any], key: str) -> str:
-    value = given.get(key)
+def _own_text(key: str, value: Any) -> str:
     if isinstance(value, str):
-        return value
+        return str(value)
     if isinstance(value, bytes | Mapping):
         raise InputError(f"A document's {key} must be text, not {type(value).__name__}.")
-    return "" if value is None else "\n".join(_texts(value))
+    return "\n".join(_texts(value))
 
 
 def _texts(value: Any) -> list[str]:

@@ -85,7 +85,7 @@ def group(
             ordered[start]: [hits[rank] for rank in ordered[start:end]]
             for start, end in pairwise(bounds)
         }
-        tokens = Tokens.of(corpus, matches.words, entries).take(ranks)
+        tokens = Tokens.of(corpus, matches.words, entries, ranks)
         features = Features(tokens, ranks, matches.documents.__getitem__, collection)
         filters = LabelFilter(analyzer, lexicon, matches.words, reject_label)
         folders = Filing(method, grouping, copies, filters).folders(features)
@@ -121,8 +121,10 @@ def _with_ids(documents: Iterable[DocumentLike]) -> list[Document]:
     if len(given) > MAX_HITS:
         raise LimitError(f"At most {MAX_HITS:,} documents can be grouped at once.")
     listed = [as_document(document) for document in given]
-    taken, tries = set[str](), Counter[str]()
     own = {document.id for document in listed}
+    if len(own) == len(listed) and "" not in own:
+        return listed
+    taken, tries = set[str](), Counter[str]()
     for position, document in enumerate(listed):
         id_ = base = document.id or str(position)
         while id_ in taken or (id_ != document.id and id_ in own):

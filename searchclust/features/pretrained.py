@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from operator import mul
 from pathlib import Path
 
 import msgspec
@@ -27,10 +28,10 @@ def word_vectors(words: Sequence[str], languages: Array, counts: Array) -> Array
         shares[_OTHER], shares[_ENGLISH] = shares[_OTHER] + shares[_ENGLISH], 0
     blocks = []
     for choice in np.flatnonzero(shares >= _LEAST_SHARE).tolist():
-        theirs = (choices == choice).tolist()
-        own = words if all(theirs) else [w * mine for w, mine in zip(words, theirs, strict=True)]
+        theirs = choices == choice
+        own = words if theirs.all() else list(map(mul, words, theirs.tolist()))
         block = (english, chinese, multilingual)[choice]().vectors(own)
-        block *= np.float32(sum(theirs) / max(np.vdot(block, block), 1e-9)) ** 0.5
+        block *= np.float32(theirs.sum() / max(np.vdot(block, block), 1e-9)) ** 0.5
         blocks.append(block)
     return blocks[0] if len(blocks) == 1 else np.hstack([np.zeros((len(words), 1), "f"), *blocks])
 
@@ -46,24 +47,26 @@ class Pretrained:
         self._cached_pieces = lru_cache(maxsize=1 << 18)(self._pieces)
 
     def vectors(self, words: Sequence[str]) -> Array:
-        """A row for each word: the sum of its pieces' rows."""
-        pieces = list(map(self._cached_pieces, words))
-        columns = np.frombuffer(b"".join(pieces), np.int32)
-        bounds = offsets(np.fromiter(map(len, pieces), np.int32, len(pieces)) // 4)
-        entries = np.ones(len(columns), np.float32), columns, bounds.astype(np.int32)
+        """A row for each word: the sum of its pieces' rows, averaged over its spellings."""
+        records = list(map(self._cached_pieces, words))
+        pieces = np.frombuffer(b"".join(records), np.int32)
+        sizes = np.fromiter(map(len, records), np.int32, len(records)) // 4
+        weights = np.float32(1) / (pieces & 3).astype(np.float32)
+        entries = weights, pieces >> 2, offsets(sizes).astype(np.int32)
         vectors: Array = csr_array(entries, (len(words), len(self._table))) @ self._table
         return vectors
 
     def _pieces(self, word: str) -> bytes:
-        """Takes the longest known piece each time."""
+        """Takes the longest known piece each time. The lowest bits count the spellings."""
         numbers, found = self._numbers, array("i")
-        for rest in self._spell(word[:_LONGEST_WORD]):
+        spellings = self._spell(word[:_LONGEST_WORD]) if word else ()
+        for rest in spellings:
             while rest:
                 piece = rest[: self._longest]
-                while piece and piece not in numbers:
+                while piece not in numbers and piece:
                     piece = piece[:-1]
                 if piece:
-                    found.append(numbers[piece])
+                    found.append(numbers[piece] << 2 | len(spellings))
                 rest = rest[len(piece) or 1 :]
         return found.tobytes()
 
@@ -101,7 +104,7 @@ def multilingual() -> Pretrained:
 
 def _both_cases(word: str) -> tuple[str, ...]:
     """These tables know each letter case apart, and two readings are better than one."""
-    return (f"▁{word}", f"▁{word.lower()}") if word else ()
+    return (f"▁{word}",) if word.islower() else (f"▁{word}", f"▁{word.lower()}")
 
 
 def _distilled(name: str) -> tuple[dict[str, int], Array]:

@@ -44,8 +44,13 @@ class Tokens:
 
     @classmethod
     def of(
-        cls, corpus: Corpus, query: Sequence[str] = (), entries: Entries | None = None
+        cls,
+        corpus: Corpus,
+        query: Sequence[str] = (),
+        entries: Entries | None = None,
+        rows: Array | None = None,
     ) -> "Tokens":
+        """The tokens of a corpus, or of these `rows` of it."""
         keys, roles = _classify(corpus, query)
         forms, gaps = corpus.tokens, corpus.forms["kind"].take(corpus.gaps)
         places, bounds = np.arange(len(forms)), corpus.bounds
@@ -64,7 +69,7 @@ class Tokens:
             joined = np.cumsum(gaps > Kind.LINK)
             forms = np.where(among(joined, joined[links]), END_FORM, forms)
         each = cls(forms, gaps, bounds, places, widths, keys, roles, preferred, corpus)
-        return each._renumbered()
+        return each._renumbered() if rows is None else each.take(rows)
 
     def take(self, rows: Array, ignored: Array | None = None) -> "Tokens":
         """The tokens of some hits. `ignored` terms are treated as part of the query."""

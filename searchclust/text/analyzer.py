@@ -15,14 +15,13 @@ from searchclust.lazy import cached_property
 from searchclust.text.chinese import with_seams
 from searchclust.text.corpus import END_FORM, SECTIONS, Corpus
 from searchclust.text.detect import detect
-from searchclust.text.forms import END, LETTER, SEAM, UNDERSCORE, describe
+from searchclust.text.forms import END, LETTER, RESERVED, SEAM, describe, hidden, restored
 from searchclust.text.languages import CODES, NUMBERS, language_code
 from searchclust.text.normalize import without_markup
 from searchclust.text.strings import Strings
 
-# A word keeps the tail of "C++" or "C#".
-_TOKEN = re.compile(rf"({LETTER}+(?:(?<=[A-Za-z])(?:\+\+|#)(?![A-Za-z]))?|{END})")
-_RESERVED = re.compile(f"[{END}{SEAM}{UNDERSCORE}]")
+_TOKEN = re.compile(f"({LETTER}++)")
+_RESERVED = re.compile(f"[{''.join(RESERVED)}]")
 _BATCH = 1_000_000  # characters
 _PROBE = "Generously running naïve C++ tests; Häuser, книгами, ＢＥＲＴ_2"
 
@@ -51,7 +50,7 @@ class Analyzer:
         A hit too short to show its language takes that of the others.
         """
         wholes = (self._analyse(b, self.language, True) for b in _batches(documents, fields))
-        return Corpus.concat([whole.excerpts(np.arange(len(whole)), words) for whole in wholes])
+        return Corpus.concat([whole.excerpts(None, words) for whole in wholes])
 
     def phrases(self, texts: Iterable[str], language: str | None = None) -> Corpus:
         """Short texts, such as queries or names, each as the title of a document.
@@ -63,7 +62,7 @@ class Analyzer:
 
     def words(self, text: str) -> list[str]:
         """The words of a text, as written."""
-        return self._split([text])[1:-1:2]
+        return list(map(restored, self._split([text])[1:-1:2]))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -73,12 +72,13 @@ class Analyzer:
 
     def _split(self, sections: Sequence[str]) -> list[str]:
         """A gap and a token in turn."""
-        text = END.join([*sections, ""])
-        if text.count(END) > len(sections) or SEAM in text or UNDERSCORE in text:
-            text = END.join([*(_RESERVED.sub(" ", section) for section in sections), ""])
+        text = "".join(sections)
+        if any(reserved in text for reserved in RESERVED):
+            sections = [_RESERVED.sub(" ", section) for section in sections]
         if "&" in text or "<" in text:
-            text = END.join(without_markup(section) for section in text.split(END))
-        return _TOKEN.split(with_seams(text.replace("_", UNDERSCORE), self.user_words))[:-1]
+            sections = list(map(without_markup, sections))
+        text = hidden(f"{SEAM}{END}{SEAM}".join([*sections, ""]))
+        return _TOKEN.split(with_seams(text, self.user_words))[:-1]
 
     def _analyse(self, sections: Sequence[str], language: str | None, together: bool) -> Corpus:
         pieces = self._split(sections)
@@ -89,7 +89,7 @@ class Analyzer:
         distinct = list(numbers)
         forms, surfaces = describe(distinct, language or "en")
         languages = np.full(len(sections) // SECTIONS, NUMBERS[language or "en"], np.uint8)
-        corpus = Corpus(tokens, gaps, bounds, languages, forms, Strings.of(surfaces))
+        corpus = Corpus(tokens, gaps, bounds, languages, forms, surfaces)
         if language or not sections:
             return corpus
         documents = owners(bounds[::SECTIONS])
@@ -116,7 +116,7 @@ def _restemmed(english: Corpus, pieces: list[str], documents: Array) -> Corpus:
             tokens[theirs] = renumbered + sum(map(len, forms))
             records, written = describe([pieces[form] for form in used.tolist()], CODES[number])
             forms.append(records)
-            surfaces.append(Strings.of(written))
+            surfaces.append(written)
     table, written_all = np.concatenate(forms), Strings.concat(surfaces)
     corpus = replace(english, tokens=tokens, forms=table, surfaces=written_all)
     return corpus.take(np.arange(len(corpus)))  # drops the forms that nothing uses now

@@ -6,7 +6,15 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from searchclust.text.forms import SEAM
-from searchclust.text.normalize import HAN, HANGUL, HIRAGANA, KATAKANA, SOUTHEAST_ASIAN, simplify
+from searchclust.text.normalize import (
+    HAN,
+    HANGUL,
+    HIRAGANA,
+    KATAKANA,
+    SOUTHEAST_ASIAN,
+    is_unspaced,
+    simplify,
+)
 
 _HAN_RUN = re.compile(f"([{HAN}]+)")
 _OTHER_RUN = re.compile(f"[{HIRAGANA}]+|[{KATAKANA}]+|[{HANGUL}]+|[{SOUTHEAST_ASIAN}]+")
@@ -16,7 +24,7 @@ _USER_WORD_COUNT = 1_000_000  # outweighs any other way to cut the same characte
 
 def with_seams(text: str, user_words: tuple[str, ...]) -> str:
     """The text with a `SEAM` around each Chinese word, and each run of a similar script."""
-    if text.isascii():
+    if not is_unspaced(text):
         return text
     if _OTHER.search(text):
         text = _OTHER_RUN.sub(rf"{SEAM}\g<0>{SEAM}", text)

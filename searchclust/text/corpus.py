@@ -21,7 +21,7 @@ HOLE = "、"
 HOLE_KEY = key(HOLE)
 
 _BLOCK = 20  # an excerpt is made of blocks of this many tokens
-_BLOCKS = np.array([3, 15, 3])  # and has at most this many for each section
+_BLOCKS = np.array([3, 12, 3])  # and has at most this many for each section
 
 
 class Atoms(NamedTuple):
@@ -80,13 +80,14 @@ class Corpus:
         places = spans(starts, ends)
         return self._compact(rows, self.tokens[places], self.gaps[places], offsets(ends - starts))
 
-    def excerpts(self, rows: Array, words: Sequence[str] = ()) -> "Corpus":
-        """These documents, long ones cut down to their start and the passages around `words`."""
+    def excerpts(self, chosen: Array | None, words: Sequence[str] = ()) -> "Corpus":
+        """Some documents or all, long ones cut to their start and the passages around `words`."""
+        rows = np.arange(len(self)) if chosen is None else chosen
         starts, ends = self._sections(rows)
         blocks = -((starts - ends + 1) // _BLOCK)
         allowed = np.tile(_BLOCKS, len(rows))
         if (blocks <= allowed).all():
-            return self.take(rows)
+            return self if chosen is None else self.take(rows)
         # Each section's blocks, then its closing token as a block of its own.
         first = offsets(blocks + 1)
         section = owners(first)

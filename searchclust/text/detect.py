@@ -44,15 +44,17 @@ def _by_stop_words(corpus: Corpus, tokens: Array, owners: Array, together: bool)
     (keys, listed), size, each = _ballots(), len(corpus), np.arange(len(corpus))
     accented = np.diff(corpus.surfaces.bounds) > corpus.forms["size"] + 1
     places, found = locate(keys, corpus.forms["spelling"] + accented)
-    voting, words = found.take(tokens), np.bincount(owners, minlength=size)
+    # Most text is plainly English, and need not be counted out.
+    leads = np.bincount(owners, (found * (1 - 2 * listed[places, _ENGLISH])).take(tokens), size)
+    together = together and bool(leads.sum() > 0)
+    suspects = together | (leads >= _LEAST_CLUES - 1)
+    if not suspects.any():
+        return np.full(size, _ENGLISH, np.uint8)
+
+    voting, words = found.take(tokens) & suspects[owners], np.bincount(owners, minlength=size)
     pairs, repeats = tally(owners[voting] * np.int64(len(keys)) + places.take(tokens[voting]))
     voters, voted = np.divmod(pairs, len(keys))
     foreign = ~listed[voted, _ENGLISH]
-    # Most text is plainly English, and need not be counted out.
-    leads = np.bincount(voters, 2 * foreign - 1, size)
-    if leads.max(initial=0) < _LEAST_CLUES - 1 and leads.sum() <= 0:
-        return np.full(size, _ENGLISH, np.uint8)
-
     rows, languages = np.nonzero(listed[voted])
     cells = voters[rows] * len(CODES) + languages
     distinct, counts, clues = (

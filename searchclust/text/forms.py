@@ -6,7 +6,7 @@ import threading
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 
 import numpy as np
 import Stemmer
@@ -15,6 +15,7 @@ from xxhash import xxh3_64_intdigest
 from searchclust.arrays import Array
 from searchclust.text.languages import LANGUAGES, NUMBERS, language_of
 from searchclust.text.normalize import ACCENTS, HIRAGANA, SOUTHEAST_ASIAN, fold, is_unspaced
+from searchclust.text.strings import Strings
 
 
 class Kind(IntEnum):
@@ -47,16 +48,21 @@ FORM = np.dtype(
 _pack = struct.Struct("<QQQIBBH").pack
 
 # Control characters stand in for what the tokeniser's one regular expression cannot see.
-END, SEAM, UNDERSCORE = "\x00", "\x01", "\x02"
-LETTER = rf"[\w{ACCENTS}\u0900-\u0963\u0966-\u0dff{SOUTHEAST_ASIAN}\u3099\u309a]"
+END, SEAM, _UNDERSCORE, _PLUS, _SHARP = RESERVED = "\x00", "\x01", "\x02", "\x03", "\x04"
+# Ranges are quicker to test than \w, so the likeliest letters come first.
+LETTER = (
+    rf"[a-zA-Z0-9{END}{_PLUS}{_SHARP}\u4e00-\u9fa5{ACCENTS}"
+    rf"\u0900-\u0963\u0966-\u0dff{SOUTHEAST_ASIAN}\u3099\u309a\w]"
+)
 
+_TAIL = re.compile(r"(?:\+(?<=[A-Za-z]\+)\+|#(?<=[A-Za-z]#))(?![A-Za-z])")
+_HIDE = str.maketrans("+#", _PLUS + _SHARP)
 _WORD = re.compile(LETTER)
 _PARTICLE = re.compile(f"[{HIRAGANA}]")
 _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 _SENTENCE = re.compile(r"[.!?…。！？؟।]|\n[\s>]*\n")
 _LONGEST_GAP = 8
-_LONGEST_STEMMED = 60
-_local = threading.local()
+_LONGEST_STEMMED = 200  # some stemmers take quadratic time
 
 
 def key(text: str) -> int:
@@ -76,35 +82,62 @@ def term_keys(words: Iterable[str], languages: Iterable[str]) -> Array:
     return np.array(sorted(keys), np.uint64)
 
 
-def describe(pieces: Sequence[str], language: str) -> tuple[Array, Sequence[bytes]]:
-    """The `FORM` record of each piece of text, and the bytes to show for it."""
-    records, surfaces = zip(*map(_describer(language), pieces), strict=True)
-    return np.frombuffer(b"".join(records), FORM), surfaces
+def describe(pieces: Sequence[str], language: str) -> tuple[Array, Strings]:
+    """The `FORM` record of each piece of text, and what to show for it."""
+    forms, shown = np.frombuffer(b"".join(map(_describer(language), pieces)), FORM), list(pieces)
+    for gap in np.flatnonzero(forms["kind"] <= Kind.END).tolist():
+        shown[gap] = _gap(shown[gap])[1]
+    return forms, Strings.from_text(restored("\0".join([*shown, ""])))
+
+
+def hidden(text: str) -> str:
+    """The text with stand-ins for underscores, and for the tails of "C++" and "C#"."""
+    if "++" in text or "#" in text:
+        text = _TAIL.sub(lambda tail: tail[0].translate(_HIDE) + SEAM, text)
+    return text.replace("_", _UNDERSCORE)
+
+
+def restored(text: str) -> str:
+    return text.replace(_PLUS, "+").replace(_SHARP, "#")
 
 
 @cache
-def _describer(language: str) -> Callable[[str], tuple[bytes, bytes]]:
-    return lru_cache(maxsize=1 << 18)(partial(_describe, language))
+def _describer(context: str) -> Callable[[str], bytes]:
+    word, hash_ = int(Kind.WORD), xxh3_64_intdigest
+
+    @lru_cache(maxsize=1 << 18)
+    def record(piece: str) -> bytes:
+        if context == "en" and piece.isascii() and piece.isalpha():  # by far the commonest case
+            spelling, kind, number = piece.lower(), word, 0
+            term = _stemmers.english(spelling)
+        elif piece == END or not (piece.isalnum() or _WORD.match(piece)):
+            kind, gap = _gap(piece)
+            return _pack(hash_(gap.encode(), 256 + kind), 0, 0, len(gap), kind, 0, 0)
+        else:
+            spelling = fold(piece := restored(piece))
+            language = language_of(spelling, context)
+            term, kind, number = (
+                _stem(piece, spelling, language),
+                _kind(spelling),
+                NUMBERS[language],
+            )
+        capitals = 0 if piece.islower() else 1 if piece.istitle() else 2 * (piece != piece.lower())
+        keys = hash_(piece.encode(), number), hash_(spelling.encode()), hash_(term.encode())
+        return _pack(*keys, len(piece), kind, number, capitals)
+
+    return record
 
 
-def _describe(context: str, piece: str) -> tuple[bytes, bytes]:
-    if not (piece.isalnum() or _WORD.match(piece)):
-        return _describe_gap(piece)
-    spelling = fold(piece)
-    language = language_of(spelling, context)
+def _kind(spelling: str) -> Kind:
     if is_unspaced(spelling):
-        kind = Kind.PARTICLE if _PARTICLE.match(spelling) else Kind.UNSPACED
-    else:
-        kind = Kind.NUMBER if spelling.isnumeric() or not spelling else Kind.WORD
-    surface = piece.encode()
-    capitals = 0 if piece.islower() else 1 if piece.istitle() else 2 * (piece != piece.lower())
-    number = NUMBERS[language]
-    keys = xxh3_64_intdigest(surface, number), key(spelling), key(_stem(piece, spelling, language))
-    return _pack(*keys, len(piece), kind, number, capitals), surface
+        return Kind.PARTICLE if _PARTICLE.match(spelling) else Kind.UNSPACED
+    return Kind.NUMBER if spelling.isnumeric() or not spelling else Kind.WORD
 
 
-def _describe_gap(piece: str) -> tuple[bytes, bytes]:
-    gap = piece.replace(SEAM, "").replace(UNDERSCORE, "_")
+@lru_cache(maxsize=1 << 14)
+def _gap(piece: str) -> tuple[Kind, str]:
+    """A gap's kind, and its text without runs of white space or control characters."""
+    gap = piece.replace(SEAM, "").replace(_UNDERSCORE, "_")
     if piece == END:
         kind, gap = Kind.END, ""
     elif gap in ("@", "://", ":/", "/~"):
@@ -118,25 +151,31 @@ def _describe_gap(piece: str) -> tuple[bytes, bytes]:
     gap = _BLANK.sub(" ", gap)
     if len(gap) > _LONGEST_GAP:
         gap = gap[: _LONGEST_GAP // 2] + gap[-_LONGEST_GAP // 2 :]
-    surface = gap.encode()
-    return _pack(xxh3_64_intdigest(surface, 256 + kind), 0, 0, len(gap), kind, 0, 0), surface
+    return kind, gap
 
 
 def _stem(word: str, spelling: str, language: str) -> str:
-    stemmer = _stemmer(language)
-    if stemmer is None or len(word) > _LONGEST_STEMMED:
-        return spelling
     if language == "en":
-        return str(stemmer.stemWord(spelling))
+        return _stemmers.english(spelling)
+    if (stemmer := _stemmers.of(language)) is None:
+        return spelling
     # Other stemmers need the accents, and Turkish its two kinds of i.
     if language == "tr":
         word = word.replace("I", "ı").replace("İ", "i")
-    return fold(stemmer.stemWord(unicodedata.normalize("NFKC", word).lower())) or spelling
+    return fold(stemmer(unicodedata.normalize("NFKC", word).lower()[:_LONGEST_STEMMED])) or spelling
 
 
-def _stemmer(language: str) -> Stemmer.Stemmer | None:
-    stemmers = _local.__dict__  # a Snowball stemmer keeps state, so each thread has its own
-    if language not in stemmers:
-        name = LANGUAGES[language].name.lower()
-        stemmers[language] = Stemmer.Stemmer(name, 0) if name in Stemmer.algorithms() else None
-    return stemmers[language]
+class _Stemmers(threading.local):
+    """A Snowball stemmer keeps state, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.of = cache(_stemmer)
+        self.english: Callable[[str], str] = Stemmer.Stemmer("english", 0).stemWord
+
+
+def _stemmer(language: str) -> Callable[[str], str] | None:
+    name = LANGUAGES[language].name.lower()
+    return Stemmer.Stemmer(name, 0).stemWord if name in Stemmer.algorithms() else None
+
+
+_stemmers = _Stemmers()

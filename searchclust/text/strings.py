@@ -22,6 +22,12 @@ class Strings:
         return cls(data, offsets(np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1))
 
     @classmethod
+    def from_text(cls, text: str) -> "Strings":
+        """From strings that are closed by zeros already."""
+        data = np.frombuffer(text.encode(), np.uint8)
+        return cls(data, np.append(0, np.flatnonzero(data == 0) + 1))
+
+    @classmethod
     def concat(cls, parts: Iterable["Strings"]) -> "Strings":
         data, sizes = zip(*((part.data, np.diff(part.bounds)) for part in parts), strict=True)
         return cls(np.concatenate(data), offsets(np.concatenate(sizes)))

@@ -17,6 +17,7 @@ _MOST_FOLDERS = 14
 _LEAST_COVERED = 0.9
 _MINOR = 0.25  # the share of the hits below which a folder sheds its loose members
 _LOOSE = 0.6
+_NEARLY_ALL, _SHORT_LIST = 0.9, 65
 
 
 class BlendOptions(Options, frozen=True):
@@ -26,10 +27,20 @@ class BlendOptions(Options, frozen=True):
 
 
 def blend(features: Features, options: BlendOptions) -> list[Group]:
-    similarity = _smoothed(features.similarity)
-    clusters = _refiled(_cut(similarity, options.cohesion), similarity)
-    members = _merged(clusters, similarity, _MERGING * options.cohesion)
-    return [Group(row.nonzero()[0]) for row in _tightened(members, similarity)]
+    members = _folders(features.similarity, options.cohesion)
+    sizes = members.sum(axis=1)
+    if sizes.max(initial=0) > max(_NEARLY_ALL * sizes.sum(), _SHORT_LIST):
+        # One topic. Its aspects show once the plain mean, which is that topic, is taken away.
+        plain = features.similarity - features.similarity.mean(axis=0)
+        members = _folders(_as_cosines(plain - plain.mean(axis=1)[:, None]), options.cohesion / 2)
+    return [Group(row.nonzero()[0]) for row in members]
+
+
+def _folders(similarity: Array, cohesion: float) -> Array:
+    """Folders × hits."""
+    smoothed = _smoothed(similarity)
+    clusters = _refiled(_cut(smoothed, cohesion), smoothed)
+    return _tightened(_merged(clusters, smoothed, _MERGING * cohesion), smoothed)
 
 
 def _smoothed(similarity: Array) -> Array:
@@ -41,10 +52,13 @@ def _smoothed(similarity: Array) -> Array:
     others *= others >= np.partition(others, -count, axis=1)[:, -count, None]
     mixing = others / np.maximum(others.sum(axis=1, keepdims=True), 1e-6)
     np.fill_diagonal(mixing, 1)
-    products = mixing @ similarity @ mixing.T
+    return _as_cosines(mixing @ similarity @ mixing.T)
+
+
+def _as_cosines(products: Array) -> Array:
     scales = 1 / np.sqrt(np.maximum(products.diagonal(), 1e-6))
-    smoothed: Array = products * scales * scales[:, None]
-    return smoothed
+    cosines: Array = products * scales * scales[:, None]
+    return cosines
 
 
 def _cut(similarity: Array, cohesion: float) -> Array:
