@@ -10,14 +10,14 @@ from searchclust.arrays import Array
 
 _NEIGHBOURS = 8
 _LEAST_CORE = 3  # hits in a cluster that draws others to it, or merges
-_LEAST_FIT = 0.3
+_LEAST_FIT = 0.25
 _MERGING = 1.5  # times the cohesion
-_SIZE_BONUS = 0.3
+_SHORT_TEXT = 20  # words
 _MOST_FOLDERS = 14
-_LEAST_COVERED = 0.9
+_LEAST_COVERED = 0.85
 _MINOR = 0.25  # the share of the hits below which a folder sheds its loose members
 _LOOSE = 0.6
-_NEARLY_ALL, _SHORT_LIST = 0.9, 65
+_NEARLY_ALL, _SHORT_LIST = 0.9, 20
 
 
 class BlendOptions(Options, frozen=True):
@@ -27,20 +27,22 @@ class BlendOptions(Options, frozen=True):
 
 
 def blend(features: Features, options: BlendOptions) -> list[Group]:
-    members = _folders(features.similarity, options.cohesion)
+    brevity = min(_SHORT_TEXT * features.size / len(features.tokens), 1)
+    members = _folders(features.similarity, options.cohesion, brevity)
     sizes = members.sum(axis=1)
     if sizes.max(initial=0) > max(_NEARLY_ALL * sizes.sum(), _SHORT_LIST):
         # One topic. Its aspects show once the plain mean, which is that topic, is taken away.
         plain = features.similarity - features.similarity.mean(axis=0)
-        members = _folders(_as_cosines(plain - plain.mean(axis=1)[:, None]), options.cohesion / 2)
+        plain = _as_cosines(plain - plain.mean(axis=1)[:, None])
+        members = _folders(plain, options.cohesion / 2, brevity)
     return [Group(row.nonzero()[0]) for row in members]
 
 
-def _folders(similarity: Array, cohesion: float) -> Array:
+def _folders(similarity: Array, cohesion: float, brevity: float) -> Array:
     """Folders × hits."""
     smoothed = _smoothed(similarity)
     clusters = _refiled(_cut(smoothed, cohesion), smoothed)
-    return _tightened(_merged(clusters, smoothed, _MERGING * cohesion), smoothed)
+    return _tightened(_merged(clusters, smoothed, _MERGING * cohesion, brevity), smoothed)
 
 
 def _smoothed(similarity: Array) -> Array:
@@ -86,11 +88,11 @@ def _refiled(clusters: Array, similarity: Array) -> Array:
     return np.where(fits.max(axis=0) > _LEAST_FIT, names[fits.argmax(axis=0)], clusters)
 
 
-def _merged(clusters: Array, similarity: Array, least: float) -> Array:
+def _merged(clusters: Array, similarity: Array, least: float, brevity: float) -> Array:
     """Folders × hits, after joining clusters that are aspects of one topic.
 
-    Large ones join more readily: two small, tight clusters are more often two senses. Joining
-    goes on, in any case, until few enough folders hold most of the hits.
+    Brief texts each show one aspect, so their large clusters join more readily; two small, tight
+    ones are more often two senses. Joining goes on until few enough folders hold most hits.
     """
     members = (np.flatnonzero(np.bincount(clusters))[:, None] == clusters).astype(np.float32)
     products, sizes = members @ similarity @ members.T, members.sum(axis=1)
@@ -98,7 +100,7 @@ def _merged(clusters: Array, similarity: Array, least: float) -> Array:
     while True:
         largest = np.argsort(-sizes, kind="stable")[:_MOST_FOLDERS]
         crowded = sizes[largest].sum() < wanted
-        reach = (10 * sizes / len(clusters)) ** (_SIZE_BONUS / 2 * (not crowded))
+        reach = (10 * sizes / len(clusters)) ** (brevity / 2 * (not crowded))
         reach *= (sizes >= _LEAST_CORE - crowded) / np.sqrt(np.maximum(products.diagonal(), 1e-6))
         closeness = products * reach * reach[:, None]
         np.fill_diagonal(closeness, 0)
