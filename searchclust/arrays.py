@@ -19,7 +19,9 @@ def spans(starts: Array, ends: Array) -> Array:
     """The integers of each `range(start, end)`, one range after another."""
     sizes = ends.astype(np.int64) - starts
     bounds = offsets(sizes)
-    return np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])
+    places: Array = np.repeat(starts - bounds[:-1], sizes)
+    places += np.arange(bounds[-1])
+    return places
 
 
 def owners(bounds: Array) -> Array:

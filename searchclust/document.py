@@ -92,6 +92,8 @@ def _own_text(key: str, value: Any) -> str:
 
 
 def _texts(value: Any) -> list[str]:
+    if isinstance(value, str):
+        return [text] if (text := value.strip()) else []
     if isinstance(value, list | tuple):
         return [text for item in value for text in _texts(item)]
     if value is None or isinstance(value, dict) or (isinstance(value, float) and math.isnan(value)):

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
-from searchclust.backend import Facets, Filter
+from searchclust.backend import Filter
 from searchclust.document import Document, value_text
 from searchclust.errors import OptionError
 
@@ -55,21 +56,17 @@ def facet_fields(documents: Iterable[Document]) -> list[str]:
     return sorted(worthy, key=lambda field: (_USUAL.get(field, len(_USUAL)), field))[:_MOST_FIELDS]
 
 
-def count_values(documents: Sequence[Document], fields: Sequence[str], most: int) -> Facets:
-    """For each field, the `most` commonest values among the documents."""
-    return {field: commonest(_counts(documents, field), most) for field in fields}
-
-
-def _counts(documents: Sequence[Document], field: str) -> dict[str, int]:
-    """Values that differ only in case are one, as they are to a filter."""
-    pairs = [(row, value) for row, each in enumerate(documents) for value in each.values(field)]
-    shown = {value.casefold(): value for value in sorted({v for _, v in pairs}, reverse=True)}
-    return Counter(value for _, value in {(row, shown[value.casefold()]) for row, value in pairs})
+def facet_values(values: Sequence[list[str]]) -> list[set[str]]:
+    """Each hit's values of a field. Those that differ only in case are one, as to a filter."""
+    distinct = sorted(set(chain.from_iterable(values)), reverse=True)
+    least = {value.casefold(): value for value in distinct}
+    shown = {value: least[value.casefold()] for value in distinct}
+    return [set(map(shown.__getitem__, own)) for own in values]
 
 
 def commonest(counts: Mapping[str, int], most: int) -> list[tuple[str, int]]:
     """Values by falling count, then by name."""
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most]
+    return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)[:most]
 
 
 def _filter(field: str, wanted: Any) -> Filter:

@@ -1,15 +1,14 @@
 """From a clusterer's groups to folders: what the core does once, for every algorithm."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 
 import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.features import Features
 from searchclust.labels import Label, LabelFilter, label_groups
-from searchclust.membership import affinity, telling_words, with_newcomers
+from searchclust.membership import Belonging, with_newcomers
 from searchclust.method import Method
 from searchclust.plugin import Group
 from searchclust.result import Folder, Hit
@@ -62,12 +61,12 @@ class Filing:
         newcomers = np.flatnonzero(waiting & ~membership.any(axis=0))
         membership = with_newcomers(features, membership, newcomers, force=force)
 
-        fits = cache(partial(affinity, features, membership))
-        folders = []
-        for number, n in enumerate(np.argsort(-(membership @ weights), kind="stable").tolist(), 1):
-            rows, fit = np.flatnonzero(membership[n]), lambda n=n: fits()[n]
-            folders.append(self._folder(f"{prefix}{number}", features, rows, *named[n], fit, above))
-        return folders
+        belonging = Belonging(features, membership)
+        order = np.argsort(-(membership @ weights), kind="stable")
+        return [
+            self._folder(f"{prefix}{number}", belonging, n, above, *named[n])
+            for number, n in enumerate(order.tolist(), 1)
+        ]
 
     def _worth_showing(
         self, groups: Sequence[Group], weights: Array, sampled: int, above: tuple[str, ...]
@@ -88,18 +87,19 @@ class Filing:
                 distinct.setdefault(membership[n].tobytes(), n)
         order = list(distinct.values())
         kept = order[: self.grouping.max_folders]
-        return [groups[n] for n in kept], membership[kept], membership[order[len(kept) :]].any(0)
+        crowded_out = np.asarray(membership[order[len(kept) :]].any(axis=0))
+        return [groups[n] for n in kept], membership[kept], crowded_out
 
     def _folder(
         self,
         id_: str,
-        features: Features,
-        rows: Array,
+        belonging: Belonging,
+        number: int,
+        above: tuple[str, ...],
         group: Group,
         label: Label,
-        fit: Callable[[], Array],
-        above: tuple[str, ...],
     ) -> Folder:
+        features, rows = belonging.features, np.flatnonzero(belonging.membership[number])
         ranks = enumerate(features.ranks[rows].tolist())
         ranked = sorted((hit.rank, n, hit) for n, rank in ranks for hit in self.copies[rank])
         _, places, hits = zip(*ranked, strict=True)
@@ -107,13 +107,14 @@ class Filing:
         def strengths() -> list[float]:
             by_row = np.zeros(features.size)
             if group.strengths is None or len(rows) > len(group.members):
-                by_row[:] = fit() / max(fit()[rows].max(), 1e-6)
+                fits = belonging.fits[number]
+                by_row[:] = fits / max(fits[rows].max(), 1e-6)
             if group.strengths is not None:
                 by_row[group.members] = group.strengths
             return list(by_row[rows[list(places)]].clip(0.01, 1).round(3).tolist())
 
         def words() -> list[list[str]]:
-            by_row = telling_words(features, rows)
+            by_row = belonging.words(rows)
             return [by_row[place] for place in places]
 
         def children() -> list[Folder]:

@@ -87,7 +87,7 @@ class Index:
 
     def add_files(
         self,
-        paths: Iterable[Location],
+        paths: Location | Iterable[Location],
         *,
         columns: Mapping[str, str] | None = None,
         reader: str | None = None,
@@ -96,10 +96,10 @@ class Index:
         """Bring the index up to date with files and folders, as `searchclust index` does."""
         from searchclust.sync import sync
 
-        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+        listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         return sync(
             self.store,
-            paths,
+            list(map(os.fspath, listed)),
             columns=columns,
             reader=reader,
             plugins=self.plugins,

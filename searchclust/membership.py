@@ -1,14 +1,16 @@
 """How well each hit fits each group, and why. A membership is a groups × hits matrix of truths."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from searchclust.arrays import Array, offsets, owners, spans, unit_rows
+from searchclust.arrays import Array, offsets, owners, run_starts, spans, unit_rows
 from searchclust.features import Features
-from searchclust.text import SECTIONS
+from searchclust.lazy import cached_property
 
 _WORDS = 3
+_GENERIC = 0.2
 _WEAK = 10  # percentile: a newcomer must fit a group at least as well as its weak members do
 
 
@@ -37,28 +39,41 @@ def with_newcomers(
     return membership
 
 
-def telling_words(features: Features, members: Array) -> list[list[str]]:
-    """For each member, its words that the rest of the group shares most and other hits least."""
-    rows = features.tfidf[members]
-    inside = np.bincount(rows.indices, minlength=rows.shape[1])
-    typical = (inside - 0.9) * inside / np.maximum(features.frequencies, 1)
-    order = np.lexsort((-rows.data * typical[rows.indices], owners(rows.indptr)))
-    holders = owners(rows.indptr)
-    best = np.arange(len(order)) - rows.indptr[holders] < _WORDS
-    words = _as_written(features, members, members[holders[best]], rows.indices[order[best]])
-    bounds = offsets(np.bincount(holders[best], minlength=len(members))).tolist()
-    return [words[start:end] for start, end in pairwise(bounds)]
+@dataclass(frozen=True)
+class Belonging:
+    """How strongly, and by which words, hits belong to the groups of one level."""
 
+    features: Features
+    membership: Array
 
-def _as_written(features: Features, members: Array, hits: Array, terms: Array) -> list[str]:
-    """Each term as its hit has it."""
-    tokens, width = features.tokens, np.int64(len(features.tokens.keys))
-    places = spans(tokens.bounds[members * SECTIONS], tokens.bounds[(members + 1) * SECTIONS])
-    places = places[np.isin(tokens.terms[places], terms, kind="table")]
-    cells = tokens.hits[places] * width + tokens.terms[places]
-    order = cells.argsort(kind="stable")
-    firsts = places[order[cells.searchsorted(hits * width + terms, sorter=order)]]
-    words = tokens.corpus.surfaces.take(tokens.corpus.tokens[tokens.places[firsts]]).tolist()
-    for n in np.flatnonzero(tokens.widths[firsts] > 1).tolist():
-        words[n] = tokens.text(firsts[n], firsts[n] + 1)
-    return words
+    @cached_property
+    def fits(self) -> Array:
+        return affinity(self.features, self.membership)
+
+    def words(self, members: Array) -> list[list[str]]:
+        """For each member, its words that the group shares most and other hits least."""
+        features, tfidf, tokens = self.features, self.features.tfidf, self.features.tokens
+        lows, highs = tfidf.indptr[members], tfidf.indptr[members + 1]
+        entries, bounds = spans(lows, highs), offsets(highs - lows)
+        terms = tfidf.indices.take(entries)
+        inside = np.bincount(terms, minlength=tfidf.shape[1])
+        typical = (inside - 0.9) * inside / features.frequencies / len(members)
+        typical[tokens.generic[: len(typical)]] *= _GENERIC
+        # Each worth is below one, so this orders by member and then by falling worth.
+        order = (owners(bounds) - tfidf.data.take(entries) * typical.take(terms)).argsort()
+        counts = np.minimum(highs - lows, _WORDS)
+        places = self._places[entries[order[spans(bounds[:-1], bounds[:-1] + counts)]]]
+        words = tokens.corpus.surfaces.take(tokens.corpus.tokens[tokens.places[places]]).tolist()
+        for n in np.flatnonzero(tokens.widths[places] > 1).tolist():
+            words[n] = tokens.text(places[n], places[n] + 1)
+        return [words[start:end] for start, end in pairwise(offsets(counts).tolist())]
+
+    @cached_property
+    def _places(self) -> Array:
+        """For each entry of the term matrix, the token at which its hit first has its term."""
+        tokens, size = self.features.tokens, len(self.features.tokens)
+        content = np.flatnonzero(tokens.terms < tokens.content_terms)
+        cells = tokens.hits[content] * np.int64(tokens.content_terms) + tokens.terms[content]
+        cells, places = np.divmod(np.sort(cells * size + content), size)
+        firsts: Array = places[run_starts(cells)]
+        return firsts

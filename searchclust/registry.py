@@ -80,7 +80,9 @@ class Registry:
 
     def describe(self) -> dict[str, Any]:
         """Names, summaries and option schemas, ready for JSON."""
-        described = {kind: [_describe(item) for item in self.all(kind).values()] for kind in KINDS}
+        described: dict[str, Any] = {
+            kind: [_describe(item) for item in self.all(kind).values()] for kind in KINDS
+        }
         failures = [{"name": name, "error": error} for name, error in self.failures.items()]
         return {**described, "failures": failures}
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
-from searchclust import snippets
 from searchclust.arrays import Array
 from searchclust.backend import Facets, Matches
 from searchclust.document import Document
 from searchclust.errors import NotFoundError
-from searchclust.facets import FACET_VALUES, count_values, facet_fields
+from searchclust.facets import FACET_VALUES, commonest, facet_fields, facet_values
 from searchclust.lazy import cached_property
+from searchclust.snippets import Marked, snippets, titles
 from searchclust.text import Corpus
 
 
@@ -31,16 +33,29 @@ class Ranking:
         return self.matches.corpus()
 
     @cached_property
-    def snippets(self) -> Sequence[snippets.Marked]:
-        return snippets.snippets(self.corpus, self.matches.words)
+    def snippets(self) -> Sequence[Marked]:
+        return snippets(self.corpus, self.matches.words)
 
     @cached_property
-    def titles(self) -> Sequence[snippets.Marked]:
-        return snippets.titles(self.corpus, self.matches.words)
+    def titles(self) -> Sequence[Marked]:
+        return titles(self.corpus, self.matches.words)
 
     @cached_property
     def facet_fields(self) -> list[str]:
         return facet_fields(self.matches.documents)
+
+    def facets(self, hits: Sequence[Hit]) -> Facets:
+        """The commonest values of each field among some of the hits."""
+        return {
+            name: commonest(Counter(chain(*[values[hit.rank] for hit in hits])), FACET_VALUES)
+            for name, values in self._facet_values.items()
+        }
+
+    @cached_property
+    def _facet_values(self) -> dict[str, list[set[str]]]:
+        names = self.facet_fields
+        rows = [list(map(document.values, names)) for document in self.matches.documents if names]
+        return {name: facet_values([row[n] for row in rows]) for n, name in enumerate(names)}
 
 
 @dataclass(slots=True, eq=False)
@@ -125,8 +140,7 @@ class Folder:
     @cached_property
     def facets(self) -> Facets:
         """The commonest values of each field among this folder's hits, with their counts."""
-        fields = self.hits[0]._ranking.facet_fields if self.hits else []
-        return count_values([hit.document for hit in self.hits], fields, FACET_VALUES)
+        return self.hits[0]._ranking.facets(self.hits) if self.hits else {}
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -168,7 +182,7 @@ class Result:
         matches, fields = self._ranking.matches, self._ranking.facet_fields
         if matches.facets:
             return matches.facets(fields, FACET_VALUES)
-        return count_values(matches.documents, fields, FACET_VALUES)
+        return self._ranking.facets(self.hits)
 
     @cached_property
     def suggestion(self) -> str | None:

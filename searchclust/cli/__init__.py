@@ -1,5 +1,6 @@
 """The `searchclust` command. Each sub-command is a module, imported only when it is run."""
 
+import gc
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -25,6 +26,7 @@ COMMANDS = {
     "evaluate": "Score algorithms on labelled documents.",
     "plugins": "List algorithms, readers and backends, or start a plugin.",
 }
+_YOUNG_OBJECTS = 100_000  # by default, collecting garbage takes a tenth of start-up
 _INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
 
@@ -44,6 +46,7 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         """Run, and turn whatever a user can cause into a message and an exit status."""
+        gc.set_threshold(_YOUNG_OBJECTS)
         try:
             sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}))
         except click.exceptions.NoArgsIsHelpError as error:

@@ -13,7 +13,7 @@ Matrix = Any  # a SciPy sparse array, which has no type stubs
 def count_pairs(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
     """How often each row stands with each column."""
     width = max(shape[1], 1)
-    kind = np.int32 if shape[0] * width < 2**31 else np.int64  # the narrower sorts twice as fast
+    kind: Any = np.int32 if shape[0] * width < 2**31 else np.int64  # narrow sorts are quicker
     cells, counts = tally(rows.astype(kind, copy=False) * kind(width) + columns.astype(kind))
     bounds = cells.searchsorted(np.arange(shape[0] + 1, dtype=kind) * width).astype(kind)
     return csr_array((counts.astype(np.float32), cells % width, bounds), shape)

@@ -8,7 +8,7 @@ import tracemalloc
 from pathlib import Path
 from statistics import median
 
-_PATIENCE = 1.0  # seconds after which a row takes no more rounds
+_PATIENCE = 2.0  # seconds after which a row takes no more rounds
 _ROW = "{:<24}{:<26}{:<9}{:>10}{:>9}  {}"
 # A child starts with its parent's peak memory, so a small process stands in between.
 _LAUNCH = (
@@ -31,7 +31,7 @@ def row(feature, given, through, work, memory, peers=None, rounds=5):
             start = time.perf_counter()
             call(number)
             times[name].append(time.perf_counter() - start)
-        if (spent := spent + times["ours"][-1]) > _PATIENCE and number >= 2:
+        if (spent := spent + times["ours"][-1]) > _PATIENCE:
             break
     ours = median(times.pop("ours"))
     ratios = ", ".join(f"{name} {ours / median(theirs):.2f}" for name, theirs in times.items())
