@@ -99,7 +99,7 @@ class Index:
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         return sync(
             self.store,
-            list(map(os.fspath, listed)),
+            [os.fspath(path) for path in listed],
             columns=columns,
             reader=reader,
             plugins=self.plugins,

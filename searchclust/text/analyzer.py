@@ -67,7 +67,7 @@ class Analyzer:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with the settings, and with any library that analyses differently."""
-        terms = self.phrases([_PROBE]).forms["term"].tolist()
+        terms = self.phrases([_PROBE]).atoms().keys.tolist()
         return xxh3_64_hexdigest(repr((self.language, self.user_words, terms)).encode())
 
     def _split(self, sections: Sequence[str]) -> list[str]:

@@ -12,7 +12,7 @@ from searchclust.errors import StorageError
 def _open(location: str, create: bool, options: Mapping[str, Any]) -> Store:
     if find_spec("opensearchpy") is None:
         raise StorageError(
-            "An index at a URL needs the OpenSearch client: pip install 'searchclust[opensearch]'"
+            "An index at a URL needs the OpenSearch client: pip install opensearch-py"
         )
     from searchclust_index.opensearch.store import open_store
 

@@ -65,7 +65,7 @@ def word_vectors(features: Features, source: str, dimensions: int) -> Array:
 def _skip_gram(collection: Collection, dimensions: int) -> Array:
     """A row for each of the collection's terms, then a row of zeros."""
     if not find_spec("gensim"):
-        raise OptionError("Word2Vec needs gensim: pip install 'searchclust[word2vec]'.")
+        raise OptionError("Word2Vec needs gensim: pip install gensim.")
     from gensim.models import Word2Vec
 
     table = np.zeros((len(collection.keys) + 1, dimensions), np.float32)

@@ -183,4 +183,4 @@ def test_a_query_is_only_ever_a_value_in_the_request():
 def test_without_the_client_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr("searchclust_index.opensearch.find_spec", lambda name: None)
     with serving(books()) as url:
-        assert "searchclust[opensearch]" in error_of("info", "--index", f"{url}/books")
+        assert "pip install opensearch-py" in error_of("info", "--index", f"{url}/books")
