@@ -136,7 +136,7 @@ def _batches(documents: Iterable[Document], fields: Sequence[str]) -> Iterator[l
 
 def _sections(document: Document, fields: Sequence[str]) -> tuple[str, str, str]:
     if not fields:
-        keywords = "; ".join(document.values("keywords")) if document.fields else ""
+        keywords = "; ".join(document.values("keywords")) if "keywords" in document.fields else ""
         return document.title, document.text, keywords
     others = [value for field in fields if field != "title" for value in document.values(field)]
     return document.title if "title" in fields else "", "\n\n".join(others), ""

@@ -1,7 +1,8 @@
 """Indexing and top-200 search with documents, beside stock Whoosh and tantivy.
 
 Each engine indexes title and text with English stems, and stores whole documents. Ours also
-indexes the metadata and learns its vectors. Queries are made of the titles' commonest words.
+learns its vectors and indexes the metadata, so the first row leaves the metadata out for all.
+Queries are made of the titles' commonest words.
 """
 
 import argparse
@@ -122,12 +123,14 @@ def main():
         "  Whoosh / ours  ours / tantivy",
     )
     with tempfile.TemporaryDirectory() as scratch:
-        builds = [
-            timed(build, tempfile.mkdtemp(dir=scratch), documents)
-            for build in (ours, stock_whoosh, with_tantivy)
-        ]
-        seconds, engines = zip(*builds, strict=True)
-        row("indexing, s", *seconds, unit=1)
+        bare = [{name: d[name] for name in ("id", "title", "text")} for d in documents]
+        for name, given in ("text alone, s", bare), ("indexing, s", documents):
+            builds = [
+                timed(build, tempfile.mkdtemp(dir=scratch), given)
+                for build in (ours, stock_whoosh, with_tantivy)
+            ]
+            seconds, engines = zip(*builds, strict=True)
+            row(name, *seconds, unit=1)
         for kind, queries in make_queries(documents).items():
             times = {search: [] for search in engines}
             for search in engines:

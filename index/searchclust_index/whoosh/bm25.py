@@ -3,11 +3,11 @@
 import numpy as np
 from whoosh.util.numeric import byte_to_length
 
-from searchclust.arrays import Array, locate, run_starts
+from searchclust.arrays import Array, locate
 from searchclust.text import SECTIONS
 from searchclust_index.query import tree
 from searchclust_index.whoosh.parts import Parts
-from searchclust_index.whoosh.postings import Found
+from searchclust_index.whoosh.postings import Found, summed
 
 Scored = tuple[Array, Array]  # live documents in order, and their scores
 
@@ -32,7 +32,8 @@ class Bm25:
     def score(self, found: Found, where: Array | None = None) -> Scored:
         """One term's scores from all its live sections, or from those of them in `where`."""
         sections, counts = found
-        documents, kinds = np.divmod(sections, SECTIONS)
+        documents = sections // SECTIONS
+        kinds = sections - documents * SECTIONS
         frequencies = np.bincount(kinds, minlength=SECTIONS)
         weights = _BOOSTS * (_K1 + 1) * (np.log(max(self._size, 1) / (frequencies + 1)) + 1)
         if where is not None:
@@ -40,6 +41,5 @@ class Bm25:
             sections, counts, documents, kinds = (
                 column[places[present]] for column in (sections, counts, documents, kinds)
             )
-        scores = weights[kinds] * counts / (counts + self._damping[sections])
-        starts = run_starts(documents)
-        return documents[starts], np.add.reduceat(scores, starts) if len(starts) else scores
+        scores = weights.take(kinds) * counts / (counts + self._damping.take(sections))
+        return summed(documents, scores)

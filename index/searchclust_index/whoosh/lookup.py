@@ -6,7 +6,7 @@ import numpy as np
 
 from searchclust.arrays import Array, among, locate
 from searchclust.text import SECTIONS, Analyzer, Corpus, fold, is_unspaced, key, stem
-from searchclust.text.languages import CODES
+from searchclust.text.languages import CODES, NUMBERS
 from searchclust_index.query import limits, tree
 from searchclust_index.query.vocabulary import Inexact, Vocabulary
 from searchclust_index.whoosh.metadata import holders
@@ -29,15 +29,16 @@ class Lookup:
     def word(self, field: str | None, word: str) -> Found:
         stems = self._variants(lambda language: stem(word, language))
         # Most stemmers need the accents that a query may lack, so then the spelling is tried too.
-        accented = any(CODES[number] not in ("en", "zh") for number in self.parts.languages)
+        accented = any(number > NUMBERS["zh"] for number in self.parts.languages)
 
         def find(segment: Segment) -> Found:
             found = _by_language(segment, stems, lambda term: segment.terms.find(key(term)))
             if not accented:
                 return found
             sections, counts = segment.text.spellings.postings.find(key(fold(word)))
-            more = ~among(sections, found[0])
-            return merged([found, (sections[more], counts[more])]) if more.any() else found
+            more = np.flatnonzero(segment.languages.take(sections // SECTIONS) > NUMBERS["zh"])
+            more = more[~among(sections[more], found[0])]
+            return merged([found, (sections[more], counts[more])])
 
         return self.sections(field, find)
 

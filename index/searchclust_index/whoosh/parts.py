@@ -82,6 +82,8 @@ class Parts:
 
     def views(self, numbers: Array, column: str) -> list[memoryview]:
         """The bytes of these documents' `ids` or `records`."""
+        if len(self.parts) == 1:
+            return list(getattr(self.parts[0].segment, column).views(numbers))
         order, shares = self.shares(numbers)
         views = [view for segment, rows in shares for view in getattr(segment, column).views(rows)]
         return [views[place] for place in order.tolist()]

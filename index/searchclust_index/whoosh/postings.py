@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from searchclust.arrays import Array, locate, offsets, owners, run_starts, spans, tally
+from searchclust.arrays import Array, locate, offsets, owners, spans, tally
 from searchclust.lazy import cached_property
 from searchclust.text import SECTIONS, Corpus, Kind, Strings, fold
 from searchclust_index.query.vocabulary import Vocabulary
@@ -12,6 +12,7 @@ from searchclust_index.query.vocabulary import Vocabulary
 Found = tuple[Array, Array]  # sections in order, and how often each holds what was sought
 
 _BATCH = 100_000  # words held as Python strings at once
+_DENSE = 64  # counting in a table beats sorting until it is this much longer than the list
 
 
 @dataclass(frozen=True)
@@ -123,10 +124,14 @@ class Positions:
 
 def summed(items: Array, values: Array) -> Found:
     """The distinct items in order, and the sum of each one's values."""
-    order = items.argsort(kind="stable")
-    starts = run_starts(items[order])
-    sums = np.add.reduceat(values[order], starts, dtype=np.float64) if len(items) else values
-    return items[order[starts]], sums
+    # Both ways add in the given order, so they agree to the last bit.
+    if len(items) and items.max() < _DENSE * len(items):
+        present = np.zeros(items.max() + 1, bool)
+        present[items] = True
+        distinct = np.flatnonzero(present)
+        return distinct, np.bincount(items, values).take(distinct)
+    distinct, numbers = np.unique(items, return_inverse=True)
+    return distinct, np.bincount(numbers, values)
 
 
 def _folded(corpus: Corpus, forms: Array) -> Strings:

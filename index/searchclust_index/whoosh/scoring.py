@@ -9,6 +9,7 @@ from searchclust_index.query.vocabulary import Inexact
 from searchclust_index.whoosh.bm25 import Bm25, Scored
 from searchclust_index.whoosh.lookup import NOTHING, Lookup, merged
 
+_SKEWED = 16  # beside a list this much longer, searching it beats marking it
 _MOST_MARKED = 200  # of the words that a pattern stands for
 
 
@@ -113,8 +114,13 @@ def _overlap(ours: Array, theirs: Array) -> tuple[Array, Array]:
     """Where the items that two sorted arrays share stand in each."""
     if len(ours) > len(theirs):
         return _overlap(theirs, ours)[::-1]
-    places, found = locate(theirs, ours)
-    return np.flatnonzero(found), places[found]
+    if len(ours) * _SKEWED < len(theirs) or not len(ours):
+        places, found = locate(theirs, ours)
+        return np.flatnonzero(found), places[found]
+    marks = np.zeros(max(ours[-1], theirs[-1]) + 1, np.uint8)
+    marks[ours] = 1
+    marks[theirs] += 1
+    return np.flatnonzero(marks.take(ours) == 2), np.flatnonzero(marks.take(theirs) == 2)
 
 
 def _unscored(documents: Array) -> Scored:

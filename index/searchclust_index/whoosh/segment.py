@@ -1,6 +1,7 @@
 """A batch of documents with everything derived from them, in one file that never changes."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -27,9 +28,11 @@ def write_segment(
     """Store encoded documents. A merge passes their `corpus`, and so analyses no text again."""
     documents = list(map(decode_document, records))
     corpus = corpus or analyzer.analyse(documents)
-    values = Values.of(documents)
-    as_titles = (Document(title=values.texts[n]) for n in range(len(values.texts)))
-    value_corpus = Analyzer("en", analyzer.user_words).analyse(as_titles).unstemmed()
+    with ThreadPoolExecutor(1) as helper:  # NumPy sorts on another core while Python works here
+        inverting = helper.submit(_inverted, corpus)
+        values = Values.of(documents)
+        as_titles = (Document(title=values.texts[n]) for n in range(len(values.texts)))
+        value_corpus = Analyzer("en", analyzer.user_words).analyse(as_titles).unstemmed()
     id_keys = keys_of([document.id for document in documents])
     sources = [key(document.source) if document.source else 0 for document in documents]
     write_arrays(
@@ -43,14 +46,20 @@ def write_segment(
             "lengths": (np.diff(corpus.bounds) - 1).astype(np.int32),
             "languages": corpus.languages,
             "corpus": corpus,
-            "text.terms": Postings.of(corpus, "term"),
-            "text.spellings": Spellings.of(corpus),
-            "text.positions": Positions.of(corpus),
+            **inverting.result(),
             "values": values,
             "value_text.spellings": Spellings.of(value_corpus),
             "value_text.positions": Positions.of(value_corpus),
         },
     )
+
+
+def _inverted(corpus: Corpus) -> dict[str, object]:
+    return {
+        "text.terms": Postings.of(corpus, "term"),
+        "text.spellings": Spellings.of(corpus),
+        "text.positions": Positions.of(corpus),
+    }
 
 
 class Searchable:
