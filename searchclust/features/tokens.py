@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from searchclust.text.languages import CODES
 from searchclust.text.stopwords import stop_keys, weak_keys
 
 
-class Role(IntEnum):
+class Role:
     """What a term is good for. Terms are numbered in this order."""
 
     CONTENT = 0
@@ -149,7 +148,7 @@ class Tokens:
         text = self.text(start, end)
         return as_heading(text) if self.corpus.language_codes[0] in ("en", "zh") else text
 
-    def _after(self, gap: Kind) -> Array:
+    def _after(self, gap: int) -> Array:
         barrier = (self.roles == Role.BARRIER).take(self.terms)
         after: Array = (self.gaps >= gap) | barrier
         after[1:] |= barrier[:-1]

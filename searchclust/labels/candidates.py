@@ -10,7 +10,7 @@ from searchclust.features import Features
 from searchclust.labels.wording import shapes, wording
 
 _CANDIDATES = 12
-_SHARE_POWER = 0.5
+_SHARE_POWER = 0.6
 _LEAST_CLOSENESS = 0.1
 _VARIANTS = 12  # occurrences read to find how a phrase is usually written
 

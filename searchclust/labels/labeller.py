@@ -86,9 +86,14 @@ def _adds_to(first: Candidate, second: Candidate) -> bool:
         return False
     if is_unspaced(first.text):
         return first.text not in second.text and second.text not in first.text
-    if any(mine != other and mine[:_ROOT] == other[:_ROOT] for mine in words for other in others):
+    if any(_akin(mine, other) for mine in words for other in others):
         return False
     return "".join(word[0] for word in words) not in others  # "Machine Translation, MT"
+
+
+def _akin(one: str, other: str) -> bool:
+    root = min(len(one), len(other), _ROOT)
+    return one != other and root > 2 and one[:root] == other[:root]
 
 
 def _openings(features: Features, members: Array) -> Iterator[Label]:

@@ -34,7 +34,7 @@ def shapes(phrases: Phrases) -> Array:
     counts = np.append(_traits(phrases.tokens), 0).take(phrases.terms.T).sum(axis=0)
     words, telling, generic, boilerplate, preferred = (counts >> 3 * n & 7 for n in range(5))
     factors = _BY_LENGTH[words] * _GENERIC_WORD**generic * _SMALL_WORD ** (phrases.lengths - words)
-    factors *= np.where(telling, 1, _ALL_GENERIC * (boilerplate == 0))
+    factors *= np.where(telling, 1, _ALL_GENERIC * ((boilerplate == 0) & (words > 1)))
     factors *= np.where(preferred == phrases.lengths, _PREFERRED, 1)
     return np.asarray(factors * _completeness(phrases), np.float32)
 
@@ -54,10 +54,10 @@ def _completeness(phrases: Phrases) -> Array:
     ends = starts + phrases.lengths.repeat(sizes)
     roles, tight = tokens.roles.take(tokens.terms), tokens.gaps == Kind.TIGHT
     joined = (roles <= Role.QUERY) & ~tokens.starts_clause
-    as_next = np.where(joined, _UNFINISHED, 1)
+    as_next = 1 - joined * np.float32(1 - _UNFINISHED)
     as_next[tight & (roles != Role.STOP)] = _FRAGMENT  # "Rice's" ends well enough
-    as_first = np.where(tokens.in_title, _IN_TITLE, 1)
-    as_first[1:][joined[1:] & (roles[:-1] == Role.CONTENT)] *= _UNSTARTED
+    as_first = 1 + tokens.in_title * np.float32(_IN_TITLE - 1)
+    as_first[1:] *= 1 - (joined[1:] & (roles[:-1] == Role.CONTENT)) * np.float32(1 - _UNSTARTED)
     as_first[tight] = _FRAGMENT
     worth = as_first.take(starts) * as_next.take(ends)
     mean: Array = np.add.reduceat(worth, phrases.bounds[:-1]) / sizes
@@ -82,7 +82,7 @@ def _chinese(words: Sequence[str]) -> float:
     if not modifiers:
         return head
     stray = any(len(word) == 1 and fit < 1 for word, fit in zip(words, worth, strict=True))
-    return float(head**0.5 * min(modifiers) ** 0.3 * 0.7 ** (stray + len(words) - 2))
+    return float(head**0.5 * min(modifiers) ** 0.3 * 0.6 ** (stray + len(words) - 2))
 
 
 def _tag_worth(word: str) -> float:

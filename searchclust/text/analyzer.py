@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, filterfalse
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -15,9 +15,18 @@ from searchclust.lazy import cached_property
 from searchclust.text.chinese import with_seams
 from searchclust.text.corpus import END_FORM, SECTIONS, Corpus
 from searchclust.text.detect import detect
-from searchclust.text.forms import END, LETTER, RESERVED, SEAM, describe, hidden, restored
+from searchclust.text.forms import (
+    END,
+    LETTER,
+    RESERVED,
+    SEAM,
+    UNDERSCORE,
+    describe,
+    restored,
+    with_tails,
+)
 from searchclust.text.languages import CODES, NUMBERS, language_code
-from searchclust.text.normalize import without_markup
+from searchclust.text.normalize import is_unspaced, without_markup
 from searchclust.text.strings import Strings
 
 _TOKEN = re.compile(f"({LETTER}++)")
@@ -76,9 +85,13 @@ class Analyzer:
         if any(reserved in text for reserved in RESERVED):
             sections = [_RESERVED.sub(" ", section) for section in sections]
         if "&" in text or "<" in text:
-            sections = list(map(without_markup, sections))
-        text = hidden(f"{SEAM}{END}{SEAM}".join([*sections, ""]))
-        return _TOKEN.split(with_seams(text, self.user_words))[:-1]
+            sections = [without_markup(s) if "&" in s or "<" in s else s for s in sections]
+        if "+" in text or "#" in text:
+            sections = [with_tails(s) if "+" in s or "#" in s else s for s in sections]
+        text = f"{SEAM}{END}{SEAM}".join([*sections, ""]).replace("_", UNDERSCORE)
+        if any(map(is_unspaced, filterfalse(str.isascii, sections))):
+            text = with_seams(text, self.user_words)
+        return _TOKEN.split(text)[:-1]
 
     def _analyse(self, sections: Sequence[str], language: str | None, together: bool) -> Corpus:
         pieces = self._split(sections)

@@ -12,7 +12,6 @@ from searchclust.text.normalize import (
     HIRAGANA,
     KATAKANA,
     SOUTHEAST_ASIAN,
-    is_unspaced,
     simplify,
 )
 
@@ -24,8 +23,6 @@ _USER_WORD_COUNT = 1_000_000  # outweighs any other way to cut the same characte
 
 def with_seams(text: str, user_words: tuple[str, ...]) -> str:
     """The text with a `SEAM` around each Chinese word, and each run of a similar script."""
-    if not is_unspaced(text):
-        return text
     if _OTHER.search(text):
         text = _OTHER_RUN.sub(rf"{SEAM}\g<0>{SEAM}", text)
     parts = _HAN_RUN.split(text)

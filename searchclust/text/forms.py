@@ -5,7 +5,6 @@ import struct
 import threading
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from enum import IntEnum
 from functools import cache, lru_cache
 
 import numpy as np
@@ -18,8 +17,11 @@ from searchclust.text.normalize import ACCENTS, HIRAGANA, SOUTHEAST_ASIAN, fold,
 from searchclust.text.strings import Strings
 
 
-class Kind(IntEnum):
-    """Gaps come first, from the closest to the widest; then the kinds of token."""
+class Kind:
+    """Gaps come first, from the closest to the widest; then the kinds of token.
+
+    These are plain numbers, as NumPy would widen an array to compare it with an enum.
+    """
 
     TIGHT = 0  # inside "COVID-19" or "B&B"
     LINK = 1  # inside an address
@@ -48,7 +50,7 @@ FORM = np.dtype(
 _pack = struct.Struct("<QQQIBBH").pack
 
 # Control characters stand in for what the tokeniser's one regular expression cannot see.
-END, SEAM, _UNDERSCORE, _PLUS, _SHARP = RESERVED = "\x00", "\x01", "\x02", "\x03", "\x04"
+END, SEAM, UNDERSCORE, _PLUS, _SHARP = RESERVED = "\x00", "\x01", "\x02", "\x03", "\x04"
 # Ranges are quicker to test than \w, so the likeliest letters come first.
 LETTER = (
     rf"[a-zA-Z0-9{END}{_PLUS}{_SHARP}\u4e00-\u9fa5{ACCENTS}"
@@ -90,11 +92,9 @@ def describe(pieces: Sequence[str], language: str) -> tuple[Array, Strings]:
     return forms, Strings.from_text(restored("\0".join([*shown, ""])))
 
 
-def hidden(text: str) -> str:
-    """The text with stand-ins for underscores, and for the tails of "C++" and "C#"."""
-    if "++" in text or "#" in text:
-        text = _TAIL.sub(lambda tail: tail[0].translate(_HIDE) + SEAM, text)
-    return text.replace("_", _UNDERSCORE)
+def with_tails(text: str) -> str:
+    """The text with letters that stand in for the tails of "C++" and "C#"."""
+    return _TAIL.sub(lambda tail: tail[0].translate(_HIDE) + SEAM, text)
 
 
 def restored(text: str) -> str:
@@ -103,12 +103,12 @@ def restored(text: str) -> str:
 
 @cache
 def _describer(context: str) -> Callable[[str], bytes]:
-    word, hash_ = int(Kind.WORD), xxh3_64_intdigest
+    hash_ = xxh3_64_intdigest
 
     @lru_cache(maxsize=1 << 18)
     def record(piece: str) -> bytes:
         if context == "en" and piece.isascii() and piece.isalpha():  # by far the commonest case
-            spelling, kind, number = piece.lower(), word, 0
+            spelling, kind, number = piece.lower(), Kind.WORD, 0
             term = _stemmers.english(spelling)
         elif piece == END or not (piece.isalnum() or _WORD.match(piece)):
             kind, gap = _gap(piece)
@@ -128,16 +128,16 @@ def _describer(context: str) -> Callable[[str], bytes]:
     return record
 
 
-def _kind(spelling: str) -> Kind:
+def _kind(spelling: str) -> int:
     if is_unspaced(spelling):
         return Kind.PARTICLE if _PARTICLE.match(spelling) else Kind.UNSPACED
     return Kind.NUMBER if spelling.isnumeric() or not spelling else Kind.WORD
 
 
 @lru_cache(maxsize=1 << 14)
-def _gap(piece: str) -> tuple[Kind, str]:
+def _gap(piece: str) -> tuple[int, str]:
     """A gap's kind, and its text without runs of white space or control characters."""
-    gap = piece.replace(SEAM, "").replace(_UNDERSCORE, "_")
+    gap = piece.replace(SEAM, "").replace(UNDERSCORE, "_")
     if piece == END:
         kind, gap = Kind.END, ""
     elif gap in ("@", "://", ":/", "/~"):

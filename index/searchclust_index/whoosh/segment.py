@@ -28,8 +28,10 @@ def write_segment(
     """Store encoded documents. A merge passes their `corpus`, and so analyses no text again."""
     documents = list(map(decode_document, records))
     corpus = corpus or analyzer.analyse(documents)
-    with ThreadPoolExecutor(1) as helper:  # NumPy sorts on another core while Python works here
-        inverting = helper.submit(_inverted, corpus)
+    with ThreadPoolExecutor(2) as helpers:  # NumPy sorts on other cores while Python works here
+        positions = helpers.submit(Positions.of, corpus)
+        spellings = helpers.submit(Spellings.of, corpus)
+        terms = helpers.submit(Postings.of, corpus, "term")
         values = Values.of(documents)
         as_titles = (Document(title=values.texts[n]) for n in range(len(values.texts)))
         value_corpus = Analyzer("en", analyzer.user_words).analyse(as_titles).unstemmed()
@@ -46,20 +48,14 @@ def write_segment(
             "lengths": (np.diff(corpus.bounds) - 1).astype(np.int32),
             "languages": corpus.languages,
             "corpus": corpus,
-            **inverting.result(),
+            "text.terms": terms.result(),
+            "text.spellings": spellings.result(),
+            "text.positions": positions.result(),
             "values": values,
             "value_text.spellings": Spellings.of(value_corpus),
             "value_text.positions": Positions.of(value_corpus),
         },
     )
-
-
-def _inverted(corpus: Corpus) -> dict[str, object]:
-    return {
-        "text.terms": Postings.of(corpus, "term"),
-        "text.spellings": Spellings.of(corpus),
-        "text.positions": Positions.of(corpus),
-    }
 
 
 class Searchable:

@@ -17,6 +17,8 @@ _MOST_FOLDERS = 14
 _LEAST_COVERED = 0.85
 _MINOR = 0.25  # the share of the hits below which a folder sheds its loose members
 _LOOSE = 0.6
+_LEAST_TIES = 0.25  # a hit's summed similarity with the rest of its folder
+_AMPLY_COVERED = 0.88
 _NEARLY_ALL, _SHORT_LIST = 0.9, 20
 
 
@@ -35,7 +37,7 @@ def blend(features: Features, options: BlendOptions) -> list[Group]:
         plain = features.similarity - features.similarity.mean(axis=0)
         plain = _as_cosines(plain - plain.mean(axis=1)[:, None])
         members = _folders(plain, options.cohesion / 2, brevity)
-    return [Group(row.nonzero()[0]) for row in members]
+    return [Group(row.nonzero()[0]) for row in _without_chance(members, features.similarity)]
 
 
 def _folders(similarity: Array, cohesion: float, brevity: float) -> Array:
@@ -120,6 +122,16 @@ def _tightened(members: Array, similarity: Array) -> Array:
     usual = (fits * members).sum(axis=1, keepdims=True) / sizes
     kept: Array = members * ((fits >= _LOOSE * usual) | (sizes > _MINOR * len(similarity)))
     return kept
+
+
+def _without_chance(members: Array, similarity: Array) -> Array:
+    """Two strays that are each other's nearest are no topic. A few such folders go to Other."""
+    sizes = members.sum(axis=1)
+    ties = ((members @ similarity * members).sum(axis=1) - sizes) / np.maximum(sizes, 1)
+    order = ties.argsort(kind="stable")
+    spare = sizes.sum() - _AMPLY_COVERED * len(similarity)
+    weak = order[(ties[order] < _LEAST_TIES) & (sizes[order].cumsum() <= spare)]
+    return np.delete(members, weak, axis=0)
 
 
 @hookimpl
