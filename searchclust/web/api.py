@@ -46,7 +46,7 @@ async def search(request: Request) -> Response:
         result = index.search(asked.q, hits=asked.hits, filters=asked.filters, **choices)
         return _result_reply(result, asked)
 
-    return await library.run(work, heavy=is_heavy(asked.hits))
+    return await library.run(work, heavy=is_heavy(asked.hits, asked.options))
 
 
 async def cluster(request: Request) -> Response:
@@ -67,7 +67,8 @@ async def cluster(request: Request) -> Response:
             result = pipeline.cluster(asked.documents, asked.query, **choices)
         return _result_reply(result, asked)
 
-    return await library.run(work, heavy=large or is_heavy(len(asked.documents or asked.ids or ())))
+    count = len(asked.documents or asked.ids or ())
+    return await library.run(work, heavy=large or is_heavy(count, asked.options))
 
 
 async def browse(request: Request) -> Response:

@@ -124,7 +124,8 @@ def _state(request: Request) -> State:
 
 
 def _is_heavy(state: State) -> bool:
-    return is_heavy(state["hits"]) or not state.query
+    options = [name for name, _ in state.pairs if "." in name.removeprefix(VERSUS)]
+    return is_heavy(state["hits"], options) or not state.query
 
 
 async def _edition(library: Library, state: State) -> Edition:

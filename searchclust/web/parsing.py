@@ -1,6 +1,6 @@
 """From a URL's parameters or a body to checked requests."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -77,8 +77,9 @@ def check_options(
             _check_sizes(options)
 
 
-def is_heavy(hits: int | str) -> bool:
-    return hits == "all" or (str(hits).isdecimal() and float(hits) > HEAVY_HITS)
+def is_heavy(hits: int | str, options: Collection[str] = ()) -> bool:
+    """Only a plugin's defaults are known to be quick: an option may have it train a model."""
+    return bool(options) or hits == "all" or (str(hits).isdecimal() and float(hits) > HEAVY_HITS)
 
 
 def _check_sizes(options: Options) -> None:

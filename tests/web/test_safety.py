@@ -110,6 +110,19 @@ def test_heavy_requests_do_not_hold_up_the_rest(connect, location, tmp_path, mon
     assert [reply.result().status_code for reply in replies] == [200, 200]
 
 
+def test_a_request_with_options_is_heavy(client, monkeypatch):
+    monkeypatch.setattr(library, "MAX_HEAVY_WAITING", 0)
+    training = {"algorithm": "wmd", "options": {"vectors": "word2vec"}}
+    replies = [
+        client.get("/api/search?q=survey&algorithm=wmd&option=vectors=word2vec"),
+        client.post("/api/cluster", json={"documents": ["a", "b", "c"], **training}),
+        client.get("/?q=survey&algorithm=wmd&wmd.vectors=word2vec"),
+        client.get("/?q=survey&vs.algorithm=wmd&vs.wmd.vectors=word2vec"),
+    ]
+    assert [reply.status_code for reply in replies] == [429] * 4
+    assert client.get("/?q=survey&algorithm=stc&vs.algorithm=kmeans").status_code == 200
+
+
 class TestOriginals:
     @pytest.fixture
     def files(self, tmp_path):
