@@ -68,8 +68,7 @@ def listing(hits: Sequence[Hit], reasons: Sequence[str] = ()) -> list[str]:
         lines += ["", f"{hit.rank + 1:>4}. {title}"]
         if hit.snippet:
             lines.append(_INDENT + _snippet(hit))
-        document = hit.document
-        facts = ["; ".join(document.values(name)[:3]) for name in ("authors", "year", "venue")]
+        facts = [_few(hit.document.values(name)) for name in ("authors", "year", "venue")]
         source = " · ".join(filter(None, [*facts, hit.id if hit.title else "", hit.url]))
         if source:
             lines.append(_INDENT + styled(source, dim=True))
@@ -110,6 +109,10 @@ def _best(folder: Folder) -> list[Hit]:
 def _titles(hits: Sequence[Hit], stem: str) -> list[str]:
     names = (" ".join((hit.title or hit.snippet or hit.id).split()) for hit in hits)
     return [styled(stem, dim=True) + fitted(name, len(stem)) for name in names]
+
+
+def _few(values: Sequence[str]) -> str:
+    return "; ".join(values[:3]) + (" et al." if values[3:] else "")
 
 
 def _snippet(hit: Hit) -> str:

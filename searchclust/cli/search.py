@@ -56,6 +56,7 @@ def search(
 
     \b
     searchclust search jaguar
+    searchclust search 'jaguar -car'
     searchclust search '"neural network" NOT image' --filter year=2018..
     searchclust search jaguar --folder 2 --format ris > cats.ris
     """

@@ -13,7 +13,8 @@ from searchclust.document import Document
 if TYPE_CHECKING:
     from searchclust.result import Folder, Hit, Result
 
-_COLUMNS = ("folder", "label", "strength", "rank", "id", "title", "url", "score", "snippet")
+_PLACE = ("folder", "label", "strength")
+_COLUMNS = (*_PLACE, "rank", "id", "title", "url", "score", "snippet", "text")
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for the local code page
 _LONGEST_CELL = 32_000  # Excel spills a cell of over 32,767 characters into new rows
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
@@ -31,7 +32,15 @@ def to_csv(result: Result) -> str:
     writer.writerow(map(_cell, [*_COLUMNS, *names]))
     for *place, hit in filed:
         score = "" if hit.score is None else f"{hit.score:.4f}"
-        own = [ranks[hit.id], hit.id, hit.title, hit.url or "", score, hit.snippet]
+        own = [
+            ranks[hit.id],
+            hit.id,
+            hit.title,
+            hit.url or "",
+            score,
+            hit.snippet,
+            hit.document.text,
+        ]
         values = [Document(fields={"it": hit.fields.get(name)}).values("it") for name in fields]
         writer.writerow(map(_cell, [*place, *own, *map("; ".join, values)]))
     return _BYTE_ORDER_MARK + output.getvalue()
@@ -51,5 +60,5 @@ def _filed(
 
 
 def _cell(value: object) -> str:
-    text = _CONTROLS.sub(" ", str(value)).strip()[:_LONGEST_CELL]
+    text = _CONTROLS.sub(" ", str(value)[:_LONGEST_CELL]).strip()
     return f"'{text}" if _FORMULA.match(text) else text

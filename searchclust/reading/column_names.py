@@ -50,6 +50,7 @@ NAMES = {
 }
 ROLES = {role: names.split() for role, names in NAMES.items()}
 ABSTRACTS = frozenset(ABSTRACT.split())
+QUESTION_AND_ANSWER = ("question,answer", "问题,答案", "问题,回答", "問題,答案", "問題,回答")
 LOOSE = frozenset([*DATES.split(), "source", "来源", "來源"])
 """These may say more than their role does, or something else, so they stay fields as well."""
 

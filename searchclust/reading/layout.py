@@ -5,7 +5,15 @@ from typing import Any
 
 from searchclust.document import Document
 from searchclust.errors import InputError
-from searchclust.reading.column_names import ABSTRACTS, LOOSE, ROLES, role_of, squeeze, usual_name
+from searchclust.reading.column_names import (
+    ABSTRACTS,
+    LOOSE,
+    QUESTION_AND_ANSWER,
+    ROLES,
+    role_of,
+    squeeze,
+    usual_name,
+)
 from searchclust.reading.reader import Paper
 from searchclust.reading.values import (
     doi_of,
@@ -54,6 +62,8 @@ class Layout:
         if not (roles["text"] or "text" in given or (roles["title"] and roles["authors"])):
             others = [column for column in free if not role_of(column)]
             roles["text"] = _wordiest(others, samples, _PROSE_WORDS if roles["title"] else 1)
+            if not roles["title"]:
+                roles |= _question_and_answer(others, roles["text"])
         self.roles = {role: names for role, names in roles.items() if names}
         self._steps = [
             (role, name, _CLEANERS[role], usual_name(name) in LOOSE, role in given)
@@ -124,6 +134,15 @@ def _wordiest(columns: list[str], samples: Sequence[Mapping[str, Any]], least: i
 
     best = max(columns, key=lambda column: sum(words(column)), default=None)
     return [best] if best is not None and max(words(best), default=0) >= least else []
+
+
+def _question_and_answer(columns: list[str], wordiest: list[str]) -> dict[str, list[str]]:
+    """Both must be searchable, unless the prose is in a third column."""
+    for names in QUESTION_AND_ANSWER:
+        pair = find_columns(names, columns)
+        if len(pair) == 2 and set(wordiest) <= set(pair):
+            return {"title": pair[:1], "text": pair[1:]}
+    return {}
 
 
 def _join(first: Any, second: Any) -> Any:

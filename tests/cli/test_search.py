@@ -157,3 +157,19 @@ def test_a_mistake_is_named_in_a_line_or_two(arguments, status, cause):
     message = error_of("search", "survey", *arguments, status=status)
     assert cause in message
     assert len(message.splitlines()) <= 2
+
+
+def test_a_shortened_list_of_authors_says_so(library):
+    with searchclust.open(library) as index:
+        index.add({"title": "Owls", "authors": list(names)} for names in ("ABC", "WXYZ"))
+    shown = run("search", "owls").stdout
+    assert "W; X; Y et al. ·" in shown
+    assert "A; B; C ·" in shown
+
+
+def test_csv_has_each_whole_text(library):
+    abstract = "Owls hunt. " + "They fly far over the fields. " * 40 + "The end."
+    with searchclust.open(library) as index:
+        index.add([{"text": abstract}])
+    [row] = csv.DictReader(io.StringIO(run("search", "owls", "--format", "csv").stdout))
+    assert row["text"] == abstract

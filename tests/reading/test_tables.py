@@ -115,3 +115,14 @@ def test_a_header_may_leave_the_row_numbers_unnamed(tmp_path):
 
 def test_a_year_that_is_none_stays_as_written(tmp_path):
     assert read(tmp_path / "a.csv", "title,year\nA,in press\n")[0].fields == {"year": "in press"}
+
+
+@pytest.mark.parametrize("header", ["Question,Answer", "问题,回答"])
+def test_a_question_is_the_title_of_its_answer(tmp_path, header):
+    [document] = read(tmp_path / "a.csv", f"{header}\nWhen does the café open?,At nine\n")
+    assert (document.title, document.text) == ("When does the café open?", "At nine")
+
+
+def test_a_passage_stays_the_text_beside_a_question_about_it(tmp_path):
+    [document] = read(tmp_path / "a.csv", "question,answer,passage\nWhen?,Nine,It opens at nine\n")
+    assert document.text == "It opens at nine"
