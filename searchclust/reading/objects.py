@@ -48,23 +48,29 @@ def object_documents(
     # The records may differ in their keys, but a guess at the text must hold for all of them.
     overall = Layout(columns, source.columns, samples)
     guessed = [{key: row.get(key) for key in overall.roles.get("text", ())} for row in samples]
-    for number, record in chain(top, records):
-        if record is None:
-            source.skip(f"{unit} {number}", "neither an object nor a string")
-            continue
+
+    def document(record: dict[str, Any]) -> Document:
         keys = tuple(record)
+        if keys[:4] == OWN_KEYS and not source.columns:
+            return as_document(record)  # what `Document.to_dict` wrote comes back as it was
         if not (layout := layouts.get(keys)):
             layout = Layout(keys, source.columns, guessed)
             if len(layouts) < _MOST_LAYOUTS:
                 layouts[keys] = layout
+        if not layout.roles.keys() & {"title", "text"}:
+            raise InputError(f"no title or text among its keys ({', '.join(keys[:20])})")
+        return layout.document(record)
+
+    for number, record in chain(top, records):
+        if record is None:
+            source.skip(f"{unit} {number}", "neither an object nor a string")
+            continue
         try:
-            # What `Document.to_dict` wrote comes back exactly as it was.
-            exported = keys[:4] == OWN_KEYS and not source.columns
-            yield as_document(record) if exported else _document(record, layout)
+            yield document(record)
         except (InputError, LimitError) as error:
             source.skip(f"{unit} {number}", str(error))
-    if chosen := describe(layouts.values(), {}):
-        source.note(chosen)
+    if any(names != [role] for each in layouts.values() for role, names in each.roles.items()):
+        source.note(describe(layouts.values(), {}))
 
 
 def line_documents(source: Source) -> Iterator[Document]:
@@ -85,12 +91,6 @@ def unmarked(highlights: dict[str, list[str]]) -> dict[str, str]:
     """A search engine's highlights as plain text."""
     joined = {field: text_of(passages) for field, passages in highlights.items()}
     return {field: re.sub(r"</?(em|b|mark|strong)>", "", text) for field, text in joined.items()}
-
-
-def _document(record: dict[str, Any], layout: Layout) -> Document:
-    if "title" not in layout.roles and "text" not in layout.roles:
-        raise InputError(f"no title or text among its keys ({', '.join(islice(record, 20))})")
-    return layout.document(record)
 
 
 def _flat(value: Any) -> dict[str, Any] | None:

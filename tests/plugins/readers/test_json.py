@@ -3,6 +3,7 @@ import json
 import pytest
 
 from searchclust import Document
+from searchclust.reading import Report
 from tests.read_back import attempt, read
 
 RECORDS = [{"id": 1, "title": "A", "body": "one"}, {"id": 2, "title": "B", "body": "two"}]
@@ -92,3 +93,17 @@ def test_exported_documents_come_back_exactly(tmp_path):
     assert [d.to_dict() for d in read(tmp_path / "a.jsonl", content)] == [
         d.to_dict() for d in documents
     ]
+
+
+@pytest.mark.parametrize(
+    ("record", "notes"),
+    [
+        ({"title": "Owls", "text": "They hunt."}, 0),
+        (Document("a", "Owls", fields={"journal": "Ibis"}).to_dict(), 0),
+        ({"title": "Owls", "body": "They hunt."}, 1),
+    ],
+)
+def test_keys_are_told_only_if_there_was_a_choice(tmp_path, record, notes):
+    report = Report()
+    assert read(tmp_path / "a.jsonl", json.dumps(record), report=report)
+    assert len(report.notes) == notes
