@@ -1,7 +1,8 @@
 """The unit that is read, stored, searched and grouped."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from typing import Any
 
 import msgspec
@@ -62,13 +63,31 @@ def as_document(given: DocumentLike) -> Document:
     return given
 
 
+def as_documents(given: Iterable[DocumentLike]) -> Iterator[Document]:
+    """The same for many. One document by itself is refused, as a loop would take it apart."""
+    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
+        raise InputError(f"Expected a list of documents, not {type(given).__name__}.")
+    return map(as_document, given)
+
+
+def plain(value: Any) -> Any:
+    """A value of NumPy or pandas, a set or a NaN as what JSON has for it."""
+    if isinstance(value, str | int | list):
+        return value
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
 def value_text(value: Any) -> str:
     """One spelling for a field's value, so that 2019, 2019.0 and "2019" are the same."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value).strip()
+    return str(value.isoformat() if isinstance(value, date) else value).strip()
 
 
 def _from_mapping(given: Mapping[str, Any]) -> Document:
@@ -79,7 +98,7 @@ def _from_mapping(given: Mapping[str, Any]) -> Document:
     if fields:
         if isinstance(fields.get("fields"), Mapping):
             fields |= fields.pop("fields")
-        fields = {str(key): value for key, value in fields.items()}
+        fields = {str(key): plain(value) for key, value in fields.items()}
     return Document(id_, title, text, url or None, fields)
 
 
@@ -88,7 +107,7 @@ def _own_text(key: str, value: Any) -> str:
         return str(value)
     if isinstance(value, bytes | Mapping):
         raise InputError(f"A document's {key} must be text, not {type(value).__name__}.")
-    return "\n".join(_texts(value))
+    return "\n".join(_texts(plain(value)))
 
 
 def _texts(value: Any) -> list[str]:

@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 from searchclust.backend import Filter
-from searchclust.document import Document, value_text
+from searchclust.document import Document, plain, value_text
 from searchclust.errors import OptionError
 
 FACET_VALUES = 10
@@ -75,14 +76,17 @@ def _filter(field: str, wanted: Any) -> Filter:
             raise OptionError(f'The range for {field!r} takes "from", "to" or both.')
         low, high = (_number(field, wanted.get(end)) for end in ("from", "to"))
         return Filter(field, low=-math.inf if low is None else low, high=high)
-    values = wanted if isinstance(wanted, list | tuple | set | frozenset | range) else [wanted]
+    several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+    values = list(map(plain, wanted if several else [wanted]))
     if not values or any(value is None for value in values):
         raise OptionError(f"The filter on {field!r} names no value.")
     return Filter(field, tuple(sorted(map(value_text, values))))
 
 
 def _number(field: str, given: Any) -> float | None:
-    try:
-        return None if given in (None, "") else float(given)
-    except (TypeError, ValueError):
-        raise OptionError(f"The range for {field!r} needs numbers, not {given!r}.") from None
+    if given in (None, ""):
+        return None
+    with suppress(TypeError, ValueError):
+        if not math.isnan(number := float(given)):
+            return number
+    raise OptionError(f"The range for {field!r} needs numbers, not {given!r}.")

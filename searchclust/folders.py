@@ -106,7 +106,7 @@ class Filing:
 
         def strengths() -> list[float]:
             by_row = np.zeros(features.size)
-            if group.strengths is None or len(rows) > len(group.members):
+            if group.strengths is None or not np.isin(rows, group.members).all():
                 fits = belonging.fits[number]
                 by_row[:] = fits / max(fits[rows].max(), 1e-6)
             if group.strengths is not None:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 import msgspec
 
 from searchclust.backend import Matches, Snapshot, Store
-from searchclust.document import Document, DocumentLike, as_document
-from searchclust.errors import InputError, LimitError, NotFoundError, OptionError, QueryError
+from searchclust.document import Document, DocumentLike, as_documents
+from searchclust.errors import LimitError, NotFoundError, OptionError, QueryError
 from searchclust.facets import parse_filters
 from searchclust.limits import DEFAULT_HITS, MAX_HITS
 from searchclust.method import Method
@@ -80,10 +80,9 @@ class Index:
 
     def add(self, documents: Iterable[DocumentLike]) -> None:
         """Store documents. A known id is replaced. If one is bad, none is stored."""
-        if isinstance(documents, str | Mapping | Document) or not isinstance(documents, Iterable):
-            raise InputError(f"Expected a list of documents, not {type(documents).__name__}.")
+        checked = as_documents(documents)
         with self.store.writer() as writer:
-            writer.add(map(_identified, documents))
+            writer.add(map(_identified, checked))
 
     def add_files(
         self,
@@ -147,7 +146,7 @@ class Index:
     def cluster(
         self,
         ids: Iterable[str],
-        query: str = "",
+        query: str | None = "",
         *,
         algorithm: str | Clusterer | None = None,
         refine: str | Refiner | None = None,
@@ -155,7 +154,7 @@ class Index:
         **grouping: Any,
     ) -> Result:
         """Group chosen documents afresh. The words of `query` are kept out of the grouping."""
-        snapshot, wanted = self.store.snapshot(), _distinct(ids)
+        snapshot, wanted, query = self.store.snapshot(), _distinct(ids), str(query or "")
         arrange = self._arranger(snapshot, algorithm, refine, options, grouping)
         matches = snapshot.fetch(
             wanted[: _limit(max(len(wanted), 1))], snapshot.analyzer.words(query)
@@ -235,13 +234,13 @@ def _limit(hits: int | str) -> int:
     return int(hits)
 
 
-def _identified(given: DocumentLike) -> Document:
-    document = as_document(given)
+def _identified(document: Document) -> Document:
     return document if document.id else msgspec.structs.replace(document, id=document.content_id())
 
 
 def _distinct(ids: Iterable[str]) -> list[str]:
-    return [ids] if isinstance(ids, str) else list(dict.fromkeys(map(str, ids)))
+    several = isinstance(ids, Iterable) and not isinstance(ids, str)
+    return list(dict.fromkeys(map(str, ids if several else [ids])))
 
 
 def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:

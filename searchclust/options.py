@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from searchclust.document import plain
 from searchclust.errors import OptionError
 
 
@@ -28,7 +29,9 @@ def parse_options(model: type[Model], given: Mapping[str, Any], owner: str) -> M
             offer = f"Its options are {', '.join(known)}." if known else "It takes none."
             raise OptionError(f"{owner} has no option {name!r}. {offer}")
     try:
-        return msgspec.convert(dict(given), model, strict=False)
+        return msgspec.convert(
+            {name: plain(value) for name, value in given.items()}, model, strict=False
+        )
     except msgspec.ValidationError as error:
         cause, _, place = str(error).replace("`", "").partition(" - at $.")
         raise OptionError(f"Option {place} of {owner}: {cause}.") from None

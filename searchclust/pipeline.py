@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from searchclust.arrays import Array, owners, run_starts
+from searchclust.arrays import Array
 from searchclust.backend import Matches
-from searchclust.document import Document, DocumentLike, as_document
-from searchclust.errors import InputError, LimitError, OptionError
+from searchclust.document import Document, DocumentLike, as_documents
+from searchclust.errors import LimitError, OptionError
 from searchclust.features import Collection, Features, Tokens
 from searchclust.features.lexicon import entries_of
 from searchclust.folders import Filing
@@ -22,10 +23,11 @@ from searchclust.method import Method
 from searchclust.options import parse_options
 from searchclust.plugin import Clusterer, Refiner
 from searchclust.registry import Registry
-from searchclust.result import Ranking, Result
+from searchclust.result import Hit, Ranking, Result
 from searchclust.settings import Grouping, Lexicon, Settings
-from searchclust.text import Analyzer, Corpus
+from searchclust.text import Analyzer, Corpus, Kind
 
+_MUCH_REPEATED = 0.005  # of the hits
 _OPERATORS = {"AND", "OR", "NOT"}
 
 
@@ -51,13 +53,13 @@ def cluster(
     given = {"language": language, "user_words": user_words}
     settings = parse_options(Settings, given, "cluster")
     analyzer = Analyzer(settings.language, settings.user_words)
-    listed = _with_ids(documents)
-    words = [word for word in analyzer.words(query or "") if word not in _OPERATORS]
+    listed, query = _with_ids(documents), str(query or "")
+    words = [word for word in analyzer.words(query) if word not in _OPERATORS]
     corpus = partial(analyzer.excerpts, listed, words)
     matches = Matches(
         [d.id for d in listed], [0.0] * len(listed), len(listed), listed, words, corpus
     )
-    return group(query or "", matches, method, checked, analyzer, reject_label=reject_label)
+    return group(query, matches, method, checked, analyzer, reject_label=reject_label)
 
 
 def group(
@@ -71,30 +73,39 @@ def group(
 ) -> Result:
     """File matches into labelled folders."""
     ranking = Ranking(matches)
-    hits, folders, vectors = ranking.hits(), [], None
-    if hits:
-        corpus = _named_fields(matches, analyzer, grouping) if grouping.fields else ranking.corpus
-        lexicon = Lexicon(*(getattr(grouping, name) for name in Lexicon.__struct_fields__))
-        entries = entries_of(lexicon, analyzer, corpus.language_codes[0])
-        # One row for each distinct text, in an order that ranks and ids have no part in.
-        fingerprints = corpus.fingerprints()
-        order = fingerprints.argsort(kind="stable")
-        starts = run_starts(fingerprints[order])
-        ranks, bounds, ordered = order[starts], [*starts.tolist(), len(hits)], order.tolist()
-        copies = {
-            ordered[start]: [hits[rank] for rank in ordered[start:end]]
-            for start, end in pairwise(bounds)
-        }
-        tokens = Tokens.of(corpus, matches.words, entries, ranks)
-        features = Features(tokens, ranks, matches.documents.__getitem__, collection)
-        filters = LabelFilter(analyzer, lexicon, matches.words, reject_label)
-        folders = Filing(method, grouping, copies, filters).folders(features)
+    hits = ranking.hits()
+    result = partial(Result, query, method.clusterer.name, matches.total, hits)
+    if not hits:
+        return result([], ranking)
+    corpus = _named_fields(matches, analyzer, grouping) if grouping.fields else ranking.corpus
+    lexicon = Lexicon(*(getattr(grouping, name) for name in Lexicon.__struct_fields__))
+    entries = entries_of(lexicon, analyzer, corpus.language_codes[0])
+    copies = _copies(corpus, hits)
+    ranks = np.array(list(copies))
+    tokens = Tokens.of(corpus, matches.words, entries, ranks)
+    features = Features(tokens, ranks, matches.documents.__getitem__, collection)
+    filters = LabelFilter(analyzer, lexicon, matches.words, reject_label)
 
-        def vectors() -> Array:
-            by_rank: Array = features.vectors[owners(np.array(bounds))[order.argsort()]]
-            return by_rank
+    def vectors() -> Array:
+        rows = {hit.rank: row for row, same in enumerate(copies.values()) for hit in same}
+        by_rank: Array = features.vectors[[rows[hit.rank] for hit in hits]]
+        return by_rank
 
-    return Result(query, method.clusterer.name, matches.total, hits, folders, ranking, vectors)
+    return result(Filing(method, grouping, copies, filters).folders(features), ranking, vectors)
+
+
+def _copies(corpus: Corpus, hits: list[Hit]) -> dict[int, list[Hit]]:
+    """The hits of each distinct text, by the first one's rank.
+
+    Ranks and ids have no part in their order. Much repeated texts come first, so that no sample
+    misses them; the rest are as if shuffled.
+    """
+    texts: dict[int, list[Hit]] = {}
+    for fingerprint, hit in zip(corpus.fingerprints().tolist(), hits, strict=True):
+        texts.setdefault(fingerprint, []).append(hit)
+    many = max(len(hits) * _MUCH_REPEATED, 2)
+    shuffled = map(texts.__getitem__, sorted(texts))
+    return {same[0].rank: same for same in sorted(shuffled, key=lambda same: len(same) <= many)}
 
 
 def parse_grouping(given: Mapping[str, Any], saved: Lexicon | None = None) -> Grouping:
@@ -111,16 +122,18 @@ def _named_fields(matches: Matches, analyzer: Analyzer, grouping: Grouping) -> C
     documents = list(matches.documents)
     if not any(document.values(field) for document in documents for field in grouping.fields):
         raise OptionError(f"No hit has a value for the field {' or '.join(grouping.fields)}.")
-    return analyzer.excerpts(documents, matches.words, grouping.fields)
+    corpus = analyzer.excerpts(documents, matches.words, grouping.fields)
+    if (corpus.forms["kind"] > Kind.NUMBER).any():
+        return corpus
+    forms = corpus.forms.copy()  # of a field such as the year, the numbers are the words
+    forms["kind"][forms["kind"] == Kind.NUMBER] = Kind.WORD
+    return replace(corpus, forms=forms)
 
 
 def _with_ids(documents: Iterable[DocumentLike]) -> list[Document]:
-    if isinstance(documents, str | bytes | Mapping) or not isinstance(documents, Iterable):
-        raise InputError(f"Expected a list of documents, not {type(documents).__name__}.")
-    given = list(islice(documents, MAX_HITS + 1))
-    if len(given) > MAX_HITS:
+    listed = list(islice(as_documents(documents), MAX_HITS + 1))
+    if len(listed) > MAX_HITS:
         raise LimitError(f"At most {MAX_HITS:,} documents can be grouped at once.")
-    listed = [as_document(document) for document in given]
     own = {document.id for document in listed}
     if len(own) == len(listed) and "" not in own:
         return listed

@@ -190,10 +190,10 @@ class Result:
         suggest = self._ranking.matches.suggestion
         return suggest() if suggest else None
 
-    def folder(self, name: str) -> Folder:
+    def folder(self, name: str | int) -> Folder:
         """The folder with this id, such as "2.1", or this label."""
         for folder in walk(self.folders):
-            if name == folder.id or name.casefold() == folder.label.casefold():
+            if str(name).casefold() in (folder.id, folder.label.casefold()):
                 return folder
         raise NotFoundError(f"This result has no folder {name!r}.")
 

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import searchclust
@@ -179,3 +180,26 @@ def test_ids_are_made_unique_and_bad_input_is_named():
         cluster("one text")
     with pytest.raises(OptionError, match="no option 'max_folder'"):
         cluster(JAGUARS, max_folder=3)
+
+
+def test_many_copies_of_a_text_get_a_folder_whatever_the_sample():
+    blend = installed().get("clusterers", "blend")
+    few = Clusterer("few", blend.cluster, blend.options, max_hits=12)
+    for text in JAGUARS[::4]:
+        result = cluster([*planted_topics(), *[text] * 30], algorithm=few)
+        assert text in texts(result.folders[0])
+
+
+def test_numpy_values_serve_as_fields_options_and_filters(tmp_path):
+    years = np.repeat([2019, 2020], 6)
+    documents = [
+        {"text": text, "year": year, "score": np.float32("nan"), "tags": np.array(["a", "b"])}
+        for text, year in zip(JAGUARS, years, strict=True)
+    ]
+    result = cluster(documents, fields=["year"], max_folders=np.int64(2))
+    assert sorted(labels(result)) == ["2019", "2020"]
+    fields = json.loads(json.dumps(result.to_dict(), allow_nan=False))["hits"][0]["fields"]
+    assert fields == {"year": 2019, "score": None, "tags": ["a", "b"]}
+    with searchclust.open(tmp_path, create=True) as index:
+        index.add(documents)
+        assert index.find("jaguar", filters={"year": np.array([2019, 2021])}).total == 6

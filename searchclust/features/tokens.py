@@ -160,9 +160,8 @@ class Tokens:
         used = np.zeros(len(self.keys), bool)
         used[self.terms] = True
         used = np.flatnonzero(used)
-        ranks = self.roles[used].astype(np.uint64) << np.uint64(61) | self.keys[used] >> np.uint64(
-            3
-        )
+        ranks = self.keys[used] >> 3  # which makes room for the role in the highest bits
+        ranks |= self.roles[used].astype(np.uint64) << 61
         order = ranks.argsort()
         starts, used = run_starts(ranks[order]), used[order]
         numbers = np.empty(len(self.keys), np.int32)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
+from searchclust.lazy import cached_property
 from searchclust.settings import Lexicon
 from searchclust.text import Analyzer, fold, key, stem
 from searchclust.text.stopwords import stop_words, weak_keys
@@ -28,15 +30,27 @@ class LabelFilter:
         return ", ".join(part for part in parts if self._tells(part) and self.allows(part))
 
     def _tells(self, text: str) -> bool:
-        if any(
-            fold(text) in map(fold, banned.split(", ")) for banned in self.lexicon.banned_labels
-        ):
+        words = self.analyzer.words(text)
+        if tuple(map(stem, words)) in self._banned:
             return False
-        words = [word for word in self.analyzer.words(text) if fold(word) not in stop_words("en")]
-        rest = {key(stem(word)) for word in words} - {key(stem(word)) for word in self.query}
+        terms = {key(stem(word)) for word in words if fold(word) not in stop_words("en")}
+        rest = terms - self._asked
         if not rest:
-            return bool(text) and not words
-        boilerplate = rest.intersection(weak_keys("boilerplate").tolist())
-        return not boilerplate or bool(
-            (rest - boilerplate).difference(weak_keys("generic").tolist())
+            return bool(text) and not terms
+        return rest.isdisjoint(_weak("boilerplate")) or bool(
+            rest - _weak("boilerplate") - _weak("generic")
         )
+
+    @cached_property
+    def _banned(self) -> set[tuple[str, ...]]:
+        parts = (part for label in self.lexicon.banned_labels for part in label.split(", "))
+        return {tuple(map(stem, self.analyzer.words(part))) for part in parts}
+
+    @cached_property
+    def _asked(self) -> set[int]:
+        return {key(stem(word)) for word in self.query}
+
+
+@cache
+def _weak(kind: str) -> frozenset[int]:
+    return frozenset(weak_keys(kind).tolist())

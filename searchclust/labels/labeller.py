@@ -39,7 +39,7 @@ def label_groups(
         fitting = Candidates(features, membership).preferred()
         given = [None if fits else text for text, fits in zip(given, fitting, strict=True)]
     labels: list[Label | None] = []
-    texts, word_sets = {fold(text) for text in taken}, set[frozenset[int]]()
+    texts, word_sets = {"other", *map(fold, taken)}, set[frozenset[int]]()
     for text in (filters.mended(text) if text else "" for text in given):
         labels.append(Label(text) if text and fold(text) not in texts else None)
         texts.add(fold(text))

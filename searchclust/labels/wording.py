@@ -71,6 +71,8 @@ def wording(pieces: Sequence[str]) -> float:
         return 0.3
     if is_unspaced(text):
         return 0.25 if len(text) == 1 else _chinese(words)
+    if len(words) > 2 and words[1].lower() in ("a", "an", "the"):  # "Return a Window"
+        return 0.3
     if len(text) < 3 and not text.isupper():
         return 0.4
     return 0.4 if _NOT_A_NOUN.search(text) else 1.0

@@ -52,7 +52,7 @@ def test_a_plugins_label_is_kept_unless_it_says_nothing_or_is_banned():
         return labels(cluster(CATS + CARS, "jaguar", algorithm=halves(*two), **grouping))
 
     assert given("first half", "1999") == ["first half", "1999"]
-    for bad in ("Jaguars", "Home Page", "", "Spam"):
+    for bad in ("Jaguars", "Home Page", "", "Spams", "Other"):
         assert "Big Cat" in given(bad, "Cars", banned_labels=["spam"])[0]
 
 

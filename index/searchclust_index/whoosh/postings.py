@@ -124,8 +124,10 @@ class Positions:
 
 def summed(items: Array, values: Array) -> Found:
     """The distinct items in order, and the sum of each one's values."""
+    if not len(items):
+        return items, np.zeros(0)
     # Both ways add in the given order, so they agree to the last bit.
-    if len(items) and items.max() < _DENSE * len(items):
+    if items.max() < _DENSE * len(items):
         present = np.zeros(items.max() + 1, bool)
         present[items] = True
         distinct = np.flatnonzero(present)
