@@ -8,7 +8,7 @@ from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array
 from searchclust_plugins.numerics.graphs import components
 from searchclust_plugins.numerics.options import FolderCount, Meaning
-from searchclust_plugins.numerics.partitions import groups_of, modularity, nearest
+from searchclust_plugins.numerics.partitions import best_partition, groups_of, nearest
 from searchclust_plugins.numerics.space import centred_cosines, coordinates, hit_cosines
 
 _RADII = 20
@@ -60,9 +60,8 @@ def cluster(features: Features, options: DbscanOptions) -> list[Group]:
     radii = np.unique(np.quantile(reach, np.linspace(0.1, 1, _RADII), method="higher"))
     partitions = np.array([dbscan(distances, radius, options.min_points) for radius in radii])
     misses = [abs(len(np.unique(p[p >= 0])) - options.k) if options.k else 0 for p in partitions]
-    return groups_of(
-        partitions[np.lexsort((-modularity(partitions, cosines), np.array(misses)))[0]], cosines
-    )
+    closest_to_k = partitions[np.equal(misses, min(misses))]
+    return groups_of(best_partition(closest_to_k, cosines), cosines)
 
 
 def space(features: Features, options: DbscanOptions) -> Array:

@@ -8,7 +8,7 @@ from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array
 from searchclust_plugins.numerics.naming import label_of
 from searchclust_plugins.numerics.options import FolderCount
-from searchclust_plugins.numerics.partitions import MOST_CHOSEN, modularity
+from searchclust_plugins.numerics.partitions import MOST_CHOSEN, best_partition
 from searchclust_plugins.numerics.space import hit_cosines
 from searchclust_plugins.numerics.weights import topical
 
@@ -44,7 +44,7 @@ def cluster(features: Features, options: HtbcOptions) -> list[Group]:
     seeds = seed_words(classes, weights, (options.k or MOST_CHOSEN) + _SPARE_CLASSES)
 
     filings = _filings(classes[seeds] @ topics.T, options.k)
-    labels = filings[modularity(filings, hit_cosines(features, _MEANING)).argmax()]
+    labels = best_partition(filings, hit_cosines(features, _MEANING))
     groups = []
     for label in np.unique(labels[labels >= 0]).tolist():
         members, seed = np.flatnonzero(labels == label), seeds[label]
@@ -106,15 +106,15 @@ def _filings(held: Array, k: int | None) -> Array:
 
     `held` is classes × hits: how much of each topic vector a class holds.
     """
-    alive, filings = np.arange(len(held)), []
+    alive, filings, most = np.arange(len(held)), [], k or MOST_CHOSEN
     while True:
         winners = np.where(held[alive].any(axis=0), held[alive].argmax(axis=0), -1)
-        if len(alive) <= (k or MOST_CHOSEN):
+        if len(alive) <= most:
             filings.append(np.where(winners < 0, -1, alive[winners]))
         if len(alive) <= (k or 2):
             return np.array(filings[::-1])
         won = np.bincount(winners + 1, minlength=len(alive) + 1)[1:]
-        dropped = max(1, (len(alive) - (k or MOST_CHOSEN)) // 3)
+        dropped = max(1, (len(alive) - most) // 3)
         alive = alive[np.sort(np.argsort(-won, kind="stable")[:-dropped])]
 
 

@@ -26,10 +26,8 @@ class KMeansOptions(Options, frozen=True):
 
 
 def cluster(features: Features, options: KMeansOptions) -> list[Group]:
-    cosines, counts = (
-        hit_cosines(features, options.meaning),
-        counts_to_try(features.size, options.k),
-    )
+    cosines = hit_cosines(features, options.meaning)
+    counts = counts_to_try(features.size, options.k)
     if options.bisecting:
         partitions = bisections(cosines, counts[-1], options)[counts - 1]
     else:

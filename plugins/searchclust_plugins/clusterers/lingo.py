@@ -9,6 +9,7 @@ from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, run_starts, unit_rows
 from searchclust.features import Phrases
 from searchclust_plugins.numerics.graphs import component_rows
+from searchclust_plugins.numerics.naming import worth_alone
 from searchclust_plugins.numerics.options import FolderCount
 from searchclust_plugins.numerics.space import gram_of, principal_axes
 from searchclust_plugins.numerics.weights import topical
@@ -16,7 +17,7 @@ from searchclust_plugins.numerics.weights import topical
 _MOST_TERMS = 500
 _MOST_CHOSEN = 30
 _ROTATIONS = 6
-_USUAL = 0.6
+_USUAL = 0.6  # of the hits that hold a word
 
 
 class LingoOptions(Options, frozen=True):
@@ -28,9 +29,7 @@ class LingoOptions(Options, frozen=True):
         float, about("Take no more factors than give this share of the matrix's norm.", gt=0, le=1)
     ] = 0.8
     phrase_df_threshold: Annotated[int, about("Ignore phrases in fewer hits.", ge=1, le=1000)] = 2
-    rotate: Annotated[bool, about("Turn the factors so that each has one topic (quartimax).")] = (
-        True
-    )
+    rotate: Annotated[bool, about("Turn the factors to one topic each (quartimax).")] = True
     frequency_weight: Annotated[
         float, about("Favour labels that many hits hold. 0 goes by cosine alone.", ge=0, le=1)
     ] = 0.25
@@ -76,9 +75,11 @@ def cluster(features: Features, options: LingoOptions) -> list[Group]:
     # Each factor takes the phrase nearest to it, unless a better label says much the same.
     columns, weights = _phrase_vectors(features, candidates, terms)
     matches = np.abs(np.einsum("pw,pwf->pf", weights, factors[columns]))
-    matches *= holders[candidates, None] ** options.frequency_weight
+    words, holders = phrases.terms[candidates], holders[candidates]
+    worth = np.where(words[:, 1] < 0, worth_alone(features.tokens, words[:, 0]) ** 2, 1)
+    matches *= (worth * holders**options.frequency_weight)[:, None]
     best = matches.argmax(axis=0)[np.argsort(-matches.max(axis=0), kind="stable")]
-    best = _in_usual_phrases(phrases.terms[candidates], holders[candidates], best)
+    best = _in_usual_phrases(words, holders, best)
     labels = np.zeros((len(best), len(terms)), np.float32)
     np.add.at(labels, (np.arange(len(best))[:, None], columns[best]), weights[best])
     labels = unit_rows(labels)

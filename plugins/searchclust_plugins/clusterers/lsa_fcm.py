@@ -65,11 +65,11 @@ def cluster(features: Features, options: LsaFcmOptions) -> list[Group]:
     seeds, _ = spread_seeds((1 - gram_of(sample)).clip(0), np.full(_STARTS, count))
     centres = fuzzy_c_means(sample, sample[seeds], options.exponent)
 
-    cost = options.cluster_cost / points.shape[1]
+    closeness, cost = centres @ points.T, options.cluster_cost / points.shape[1]
 
     def filed(kept: Array) -> Array:
         """For each chromosome, each hit's nearest kept cluster: that of highest membership."""
-        labels: Array = (centres @ points.T - 4 * ~kept[..., None]).argmax(axis=-2)
+        labels: Array = np.where(kept[..., None], closeness, -np.inf).argmax(axis=-2)
         return labels
 
     def fitness(kept: Array) -> Array:
@@ -117,9 +117,8 @@ def evolve(fitness: Callable[[Array], Array], bits: int, random: np.random.Gener
         elif generation - gained_at >= _PATIENCE:
             break
         # Measured from the worst, or slight differences would give the wheel no bias.
-        mothers, fathers = np.split(
-            population[roulette(fit - fit.min() + 1e-9, _POPULATION, random)], 2
-        )
+        parents = population[roulette(fit - fit.min() + 1e-9, _POPULATION, random)]
+        mothers, fathers = np.split(parents, 2)
         cuts = random.integers(bits + 1, size=(2, len(mothers), 1))
         swapped = (np.arange(bits) < cuts[0]) != (np.arange(bits) < cuts[1])
         swapped &= (mothers != fathers) & (random.random((len(mothers), 1)) < _CROSSOVER)

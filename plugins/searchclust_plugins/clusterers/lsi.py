@@ -64,14 +64,14 @@ def cluster(features: Features, options: LsiOptions) -> list[Group]:
         labels = np.unique(minority, axis=0, return_inverse=True)[1]
     else:
         labels = best_partition(kmeans(cosines, counts_to_try(len(hits), options.k)), cosines)
-    groups = []
+    groups, telling = [], topical(features)
     for group in groups_of(labels, cosines):
         members = np.asarray(group.members)
         # Terms lie in the same space: those farthest out in the cluster's direction name it.
         reach = terms @ (points[members].mean(axis=0) - points.mean(axis=0) / 2)
         inside = np.bincount(matrix[members].indices, minlength=len(reach))
         beyond_chance = inside / features.frequencies.clip(1) - len(members) / len(points)
-        reach *= topical(features) * (inside > 1) * beyond_chance.clip(0)
+        reach *= telling * (inside > 1) * beyond_chance.clip(0)
         groups.append(Group(members, label=label_of(features, reach, members)))
     return groups
 

@@ -10,6 +10,7 @@ from searchclust.arrays import Array, offsets, owners, spans
 from searchclust.features import Role, Tokens
 from searchclust.features.phrases import repeats
 from searchclust_plugins.numerics.graphs import component_rows
+from searchclust_plugins.numerics.naming import worth_alone
 from searchclust_plugins.numerics.options import FolderCount
 
 _BY_CONTENT_WORDS = np.array([0, 1, 1.5, 2, 2.5, 3, 3.5])  # a phrase's worth, level from six on
@@ -107,6 +108,9 @@ def _scores(features: Features, nodes: Nodes, options: StcOptions) -> Array:
     words = content[nodes.starts + nodes.lengths] - content[nodes.starts]
     sizes = nodes.bounds[1:] - nodes.bounds[:-1]
     scores: Array = sizes * _BY_CONTENT_WORDS.take(words, mode="clip")
+    if "zh" in tokens.corpus.language_codes:  # others need not spend the time
+        lone = nodes.lengths == 1
+        scores[lone] *= worth_alone(tokens, tokens.terms[nodes.starts[lone]])
     scores *= (nodes.mentions / sizes) ** options.emphasis
     scores *= (sizes >= options.min_base_size) & (sizes <= options.max_base_share * features.size)
     return scores

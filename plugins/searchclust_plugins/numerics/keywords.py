@@ -34,7 +34,8 @@ def keywords(
     kept = np.count_nonzero(vectors, axis=1)[tfidf.indices] > 0
     rows, terms = owners(tfidf.indptr)[kept], tfidf.indices[kept]
     # The heaviest words by TF-IDF are those of one hit alone, which link it to no other.
-    values = tfidf.data[kept] * (features.frequencies[terms] - 0.9) ** sharing
+    others = features.frequencies[terms] - 0.9  # nearly, so that such a word keeps some weight
+    values = tfidf.data[kept] * others**sharing
     order = np.lexsort((-values, rows))
     places = np.arange(len(rows)) - rows.searchsorted(rows)
     top = places < most(np.bincount(rows)[rows])

@@ -4,9 +4,24 @@ import numpy as np
 
 from searchclust import Features
 from searchclust.arrays import Array
+from searchclust.features import Role, Tokens
+from searchclust.text import Kind
+from searchclust.text.stopwords import stop_words
 
 _CANDIDATES = 4
 _WEAK = 0.1  # beside the best score
+_BY_CHARACTERS = np.array([1, 0.4, 0.78, 1], np.float32)  # 0 stands for a script with spaces
+
+
+def worth_alone(tokens: Tokens, terms: Array) -> Array:
+    """At most 1: how well each of these terms names a folder with no other word beside it.
+
+    In Chinese one character is seldom a whole name, and two are often a broad one.
+    """
+    forms, rows = tokens.corpus.forms, tokens.forms[terms]
+    characters = forms["size"][rows] * (forms["kind"][rows] == Kind.UNSPACED)
+    worth: Array = _BY_CHARACTERS.take(characters, mode="clip")
+    return worth
 
 
 def usual_phrase(features: Features, term: int, members: Array) -> tuple[str, set[int]]:
@@ -27,10 +42,17 @@ def usual_phrase(features: Features, term: int, members: Array) -> tuple[str, se
 def label_of(features: Features, scores: Array, members: Array) -> str | None:
     """The one or two terms that score best, each in its usual phrase, with no word said twice."""
     texts, said = list[str](), set[int]()
+    scores = scores * worth_alone(features.tokens, np.arange(len(scores)))
     for term in np.argsort(-scores, kind="stable")[:_CANDIDATES].tolist():
         if len(texts) < 2 and term not in said and scores[term] > _WEAK * max(scores.max(), 0):
             text, used = usual_phrase(features, term, members)
-            if not said & used:
+            if not said & used and not _restates_query(features.tokens, text):
                 texts.append(text)
                 said |= used
     return ", ".join(texts) or None
+
+
+def _restates_query(tokens: Tokens, text: str) -> bool:
+    """The segmenter's dictionary has some words with a stop word stuck on, such as 对系统."""
+    asked = (tokens.text(at, at + 1) for at in tokens.firsts[tokens.roles == Role.QUERY].tolist())
+    return any(word in text and text.replace(word, "") in stop_words("zh") for word in asked)

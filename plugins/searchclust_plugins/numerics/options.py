@@ -4,10 +4,8 @@ from typing import Annotated
 
 from searchclust import about
 
-MOST_FOLDERS = 100
-
 FolderCount = Annotated[
-    Annotated[int, about("A number of folders.", ge=1, le=MOST_FOLDERS)] | None,
+    Annotated[int, about("A number of folders.", ge=1, le=100)] | None,
     about("The number of folders. Left out, it is chosen to suit the hits."),
 ]
 Meaning = Annotated[

@@ -46,9 +46,8 @@ class Clusters:
         self.to_centre = np.sqrt(squares) * (sizes / (sizes - self.members).clip(1))
         own = self.to_centre * self.members
         self.radii = own.sum(axis=1) / sizes[:, 0]
-        self.weights = self.members * np.exp(
-            -((own / self.radii.clip(1e-6)[:, None]) ** 2).clip(max=60) / 2
-        )
+        in_radii = own / self.radii.clip(1e-6)[:, None]
+        self.weights = self.members * np.exp(-(in_radii**2).clip(max=60) / 2)
 
     def to_clusters(self, hits: Array) -> Array:
         """Each hit's weighted distance from each cluster's other members; infinite for none."""
@@ -59,9 +58,9 @@ class Clusters:
     def sparse(self, density: float) -> Iterator[tuple[int, Array]]:
         """Each sparse cluster and its members, least dense first. Density is one over radius."""
         radii, filled = self.radii, self.sizes > 1
-        least = np.median(radii[filled]) if filled.any() else 0
+        usual = np.median(radii[filled]) if filled.any() else 0
         for label in np.argsort(-radii, kind="stable").tolist():
-            if radii[label] * density > least and self.sizes[label] > 1:
+            if radii[label] * density > usual and self.sizes[label] > 1:
                 yield label, np.flatnonzero(self.labels == label)
 
 

@@ -14,10 +14,8 @@ from searchclust_plugins.clusterers.lingo import (
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_phrase_is_complete_when_its_neighbours_vary_on_both_sides(seed):
-    chance, pieces = (
-        random.Random(seed),
-        ["kitten", "mouse trap", "blue cheese", "blue kitten", "dog"],
-    )
+    chance = random.Random(seed)
+    pieces = ["kitten", "mouse trap", "blue cheese", "blue kitten", "dog"]
     texts = [" ".join(chance.choices(pieces, k=3)).split() for _ in range(15)]
     phrases = Features.of([" ".join(words) for words in texts]).phrases
     complete = complete_phrases(phrases)
@@ -78,3 +76,11 @@ def test_thresholds_drop_small_folders(option):
         min(len(group.members) for group in cluster(features, LingoOptions(k=4, **{option: 3})))
         == 3
     )
+
+
+def test_a_broad_chinese_word_gives_way_to_a_phrase_with_it():
+    hits = [
+        f"{text}，{n}" for n, text in enumerate(["评估模型"] * 2 + ["评估"] * 2 + ["传感器"] * 3)
+    ]
+    groups = cluster(Features.of(hits, query="模型"), LingoOptions(k=2))
+    assert {group.label for group in groups} == {"评估模型", "传感器"}

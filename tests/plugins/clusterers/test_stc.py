@@ -97,3 +97,9 @@ def test_words_that_meet_by_chance_do_not_chain():
 def test_a_label_does_not_end_in_a_stop_word():
     hits = ["history of Rome", "history of jazz", "coal", "peat"]
     assert [group.label for group in cluster(Features.of(hits), StcOptions())] == ["History"]
+
+
+def test_a_chinese_word_outranks_a_lone_character_in_more_hits():
+    hits = [*(f"猫，{n}" for n in range(3)), "传感器，7", "传感器，8"]
+    groups = cluster(Features.of(hits), StcOptions())
+    assert [group.label for group in groups] == ["传感器", "猫"]

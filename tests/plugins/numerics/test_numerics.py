@@ -83,7 +83,7 @@ def test_word2vec_puts_the_words_of_a_topic_together():
 
 def test_word2vec_without_gensim_says_what_to_install(monkeypatch):
     monkeypatch.setattr(keywords_module, "find_spec", lambda _: None)
-    with pytest.raises(OptionError, match=r"searchclust\[word2vec\]"):
+    with pytest.raises(OptionError, match="pip install gensim"):
         word_vectors(planted()[0], "word2vec", 7)
 
 
@@ -92,3 +92,15 @@ def test_a_label_puts_words_in_their_usual_phrases_and_repeats_none():
     features = Features.of(hits)
     scores = np.array([{"machine": 3, "translation": 2.5, "poetry": 2}[t] for t in features.terms])
     assert label_of(features, scores, np.arange(3)) == "Machine Translation, Poetry"
+
+
+def test_a_label_does_not_restate_the_query_with_a_stop_word_stuck_on():
+    features = Features.of(["对系统，传感器", "传感器，对系统", "系统"], query="系统")
+    scores = np.array([{"对系统": 3, "传感器": 2}[term] for term in features.terms])
+    assert label_of(features, scores, np.arange(2)) == "传感器"
+
+
+def test_a_lone_character_gives_way_to_a_word_but_can_still_name_a_folder():
+    features = Features.of(["猫，传感器", "传感器，猫"])
+    scores = np.array([{"猫": 3, "传感器": 2}[term] for term in features.terms])
+    assert label_of(features, scores, np.arange(2)) == "传感器, 猫"
