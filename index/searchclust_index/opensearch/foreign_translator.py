@@ -19,6 +19,7 @@ from searchclust_index.opensearch.dsl import (
 from searchclust_index.opensearch.foreign_fields import DATES, NUMBERS, STRINGS, Fields
 from searchclust_index.opensearch.server import Json
 from searchclust_index.query import tree
+from searchclust_index.query.ranges import AFTER, EARLIEST, LATEST
 
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _DATE_UNITS = {4: "y", 7: "M", 10: "d"}  # by the length of what was typed
@@ -99,10 +100,10 @@ def _dates(name: str, query: tree.Range) -> Json:
     """A year, a month or a day stands for all of it."""
     ends = {}
     for end, closed, side in (query.low, query.with_low, "g"), (query.high, query.with_high, "l"):
-        if (text := _spelt(end)) is None or text.rstrip("~") in ("0", "3"):  # an open end
+        if (text := _spelt(end)) is None or text.removesuffix(AFTER) in (EARLIEST, LATEST):
             continue
-        if text.endswith("~"):  # just after this date, as `ranges.between` writes it
-            text, closed = text[:-1], side == "l"
+        if text.endswith(AFTER):  # the date is then before a low end, and within a high one
+            text, closed = text.removesuffix(AFTER), side == "l"
         if _DATE.fullmatch(text):
             text += f"||/{_DATE_UNITS[len(text)]}"
         elif not _DATE.match(text):

@@ -2,6 +2,6 @@
 
 from searchclust_index.query.parser import parse
 from searchclust_index.query.spelling import suggest
-from searchclust_index.query.syntax import filter_field, resolve_field
+from searchclust_index.query.syntax import filter_field
 
-__all__ = ["filter_field", "parse", "resolve_field", "suggest"]
+__all__ = ["filter_field", "parse", "suggest"]

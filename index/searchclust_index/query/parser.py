@@ -16,7 +16,8 @@ _GLOB = re.compile(rf"(?:{LETTER}|[*?])+")
 _PAUSE = re.compile(r"[;!?…—，。；！？、]|[,:](?!\d)|--")
 _POSSESSIVE = re.compile(r"(?<=\w)'[sS](?=\W*$)")
 _COMPARISON = re.compile(r"(?P<sign>[<>])(?P<equal>=?)(?P<end>.+)")
-_SPAN = re.compile(r"(?P<low>\d[\d./-]*?)?\.\.(?P<high>\d[\d./-]*)?")
+_SPAN = re.compile(r"(?P<low>-?\d[\d./-]*?)?\.\.(?P<high>-?\d[\d./-]*)?")
+_NEGATIVE = re.compile(r"-\d+(?:\.\d+)?")
 _YEARS = re.compile(r"(?P<low>1[5-9]\d\d|20\d\d)[-–](?P<high>1[5-9]\d\d|20\d\d)")
 
 
@@ -63,20 +64,19 @@ class _Converter:
 
     def _leaf(self, node: Any) -> tree.Query | None:
         field, word = node.fieldname or (None, None)
-        if word is None or getattr(node, "kind", "") == "range":
+        if word is None or syntax.kind_of(node) == "range":
             return self._clause(node, field)
         as_words = _all([self._text(None, word), self._clause(node, None)])
         return as_words if field == "text" else _any([self._clause(node, field), as_words])
 
     def _clause(self, node: Any, field: str | None) -> tree.Query | None:
-        kind = getattr(node, "kind", "")
+        kind = syntax.kind_of(node)
         if field == tree.ID:
             return self._id(node, kind)
         if kind == "range":
             low, high = ((node.match[end] or "").strip("'\"*") for end in ("low", "high"))
-            return self._range(
-                field, low, high, node.match["open"] == "[", node.match["close"] == "]"
-            )
+            closed = node.match["open"] == "[", node.match["close"] == "]"
+            return self._range(field, low, high, *closed)
         if kind == "phrase":
             return self._phrase(field, node.text, max(int(node.match["slop"] or 1), 1))
         if kind == "address":
@@ -97,16 +97,8 @@ class _Converter:
         """What stands between two spaces."""
         if text == "*:*" or not text.strip("*"):
             return self._counted(tree.Everything(field))
-        if tree.is_metadata(field):
-            if found := _COMPARISON.fullmatch(text):
-                ends = (found["end"], "") if found["sign"] == ">" else ("", found["end"])
-                return self._range(field, *ends, bool(found["equal"]), bool(found["equal"]))
-            if found := _SPAN.fullmatch(text):
-                return self._range(field, found["low"] or "", found["high"] or "")
-            if (found := _YEARS.fullmatch(text)) and found["low"] < found["high"]:
-                return _any(
-                    [self._range(field, found["low"], found["high"]), self._phrase(field, text)]
-                )
+        if tree.is_metadata(field) and (bounded := self._short_range(field, text.rstrip(",;"))):
+            return bounded
         if found := _FUZZY.fullmatch(text):
             edits, prefix = int(found["edits"] or 1), int(found["prefix"] or 0)
             limits.check(edits, limits.MAX_EDITS, "edits for a fuzzy word")
@@ -115,6 +107,20 @@ class _Converter:
         if _WILD.search(text):
             return _all(self._glob(field, glob) for glob in _GLOB.findall(text))
         return self._text(field, text)
+
+    def _short_range(self, field: str | None, text: str) -> tree.Query | None:
+        """A range without brackets, if the text is one."""
+        if found := _COMPARISON.fullmatch(text):
+            ends = (found["end"], "") if found["sign"] == ">" else ("", found["end"])
+            return self._range(field, *ends, bool(found["equal"]), bool(found["equal"]))
+        if found := _SPAN.fullmatch(text):
+            return self._range(field, found["low"] or "", found["high"] or "")
+        if _NEGATIVE.fullmatch(text):  # as a word, it would lose its sign
+            return self._range(field, text, text)
+        if (found := _YEARS.fullmatch(text)) and found["low"] < found["high"]:
+            years = self._range(field, found["low"], found["high"])
+            return _any([years, self._phrase(field, text)])  # a value may be "2018-2019" itself
+        return None
 
     def _glob(self, field: str | None, glob: str) -> tree.Query | None:
         if not _WILD.search(glob) or not glob.strip("*?"):
@@ -159,8 +165,9 @@ class _Converter:
 
 def _is_small(node: Any) -> bool:
     """Capitals make a real word of one, as in "WHO report"."""
-    if isinstance(node, syntax.Group) or node.fieldname or hasattr(node, "kind"):
-        return getattr(node, "kind", "") == "stray"
+    kind = syntax.kind_of(node)
+    if kind or isinstance(node, syntax.Group) or node.fieldname:
+        return kind == "stray"
     word = _POSSESSIVE.sub("", node.text)
     if not word.isascii():
         return fold(word) in tree.SMALL_WORDS

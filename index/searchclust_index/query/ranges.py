@@ -29,7 +29,8 @@ _HAS_YEAR = re.compile(_YEAR)
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:,\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _LONGEST = 48  # of a number or a date
 _LONGEST_TEXT = 256
-_LAST = "~"  # sorts after any way to go on with a date
+AFTER = "~"  # sorts after any way to go on with a date
+EARLIEST, LATEST = "0", "3"  # the open ends of a range of dates, which keep other text out of it
 
 
 def value_key(text: str) -> int:
@@ -61,13 +62,12 @@ def between(
                 return tree.Range(field, last, first, with_high, with_low)
             return tree.Range(field, first, last, with_low, with_high)
         if all(map(_date, ends)):
-            start, stop = _date(low) or "0", _date(high) or "3"
-            if start > stop + _LAST:
+            start, stop = _date(low) or EARLIEST, _date(high) or LATEST
+            if start > stop + AFTER:
                 return between(field, high, low, with_high, with_low)
             # A year or a month stands for all its days.
-            return tree.Range(
-                field, start + _LAST * (not with_low), stop + _LAST * with_high, True, False
-            )
+            start, stop = start + AFTER * (not with_low), stop + AFTER * with_high
+            return tree.Range(field, start, stop, with_high=False)
     if low and high and fold(low) > fold(high):
         raise QueryError(
             f"The range from {low!r} to {high!r} needs two numbers, two dates, "

@@ -58,7 +58,7 @@ def mended(
     ordinary = in_text and len(spelling) >= _LONG and word.text[1:].islower()  # no name or acronym
     if own and not (ordinary and own <= min(_RARE, size / _COMMONER)):
         return None
-    for edits in range(1, 1 + (1 if own else edits_allowed(spelling))):
+    for edits in (1,) if own or len(spelling) < _LONG else (1, 2):
         counts = near(tree.Fuzzy(word.field, spelling, edits))
         best = max(counts, key=counts.__getitem__, default=None)
         if best and counts[best] > _COMMONER * own:
@@ -66,14 +66,9 @@ def mended(
     return None
 
 
-def edits_allowed(word: str) -> int:
-    """How far a suggestion may be from a word."""
-    return 1 if len(word) < _LONG else 2
-
-
 def _words(text: str, fields: Collection[str]) -> Iterator[tuple[Span, tree.Word]]:
     for node in syntax.leaves(syntax.read(text, fields)):
-        kind, (field, unsure) = getattr(node, "kind", ""), node.fieldname or (None, None)
+        kind, (field, unsure) = syntax.kind_of(node), node.fieldname or (None, None)
         if kind not in ("", "phrase") or field == tree.ID or unsure or _INEXACT.search(node.text):
             continue
         start = node.match.start("text") if kind else node.startchar

@@ -32,6 +32,7 @@ _CLAUSES = [
 OPERATORS = ("NOT", "AND", "OR", "ANDNOT", "ANDMAYBE", "REQUIRE")  # the tightest first
 _SIGNS = {"NOT": r"""| (?<![^\s(]) - (?=[^\W\d]|["(])""", "OR": r"| (?<!\S) \|\| (?!\S)"}
 FIELD_NAME = re.compile(r"(?<![^\s(+-])(?P<name>\w[\w.-]{0,63}):(?!//)(?P<gap>\s*)")
+_BOUNDS = re.compile(r"[\[{][^\]}]*\bTO\b|[<>]=?\d")
 
 
 class Field(NamedTuple):
@@ -48,7 +49,7 @@ class Group(syntax.GroupNode):  # type: ignore[misc]
 
 
 def read(text: str, fields: Collection[str]) -> Group:
-    """Whoosh's syntax tree. Its leaves have a `text`, and a `kind` unless they are bare."""
+    """Whoosh's syntax tree. Its leaves have a `text`, and a kind that `kind_of` gives."""
     limits.check(len(text), limits.MAX_CHARACTERS, "characters")
     group: Group = _parser(tuple(fields)).process(plain(text))
     return group
@@ -65,6 +66,11 @@ def leaves(node: Any) -> Iterator[Any]:
             yield from leaves(child)
     else:
         yield node
+
+
+def kind_of(node: Any) -> str:
+    """One of the kinds in `_CLAUSES`, "stray" for an operator read as a word, or "" if bare."""
+    return getattr(node, "kind", "")
 
 
 def resolve_field(name: str, fields: Collection[str]) -> str | None:
@@ -136,9 +142,8 @@ class _Fields(plugins.TaggingPlugin):  # type: ignore[misc]
         if name := resolve_field(match["name"], self.fields):
             field = Field(name, match["name"] if match["gap"] else None)
             return syntax.FieldnameNode(field, match[0])
-        if not match["gap"] and re.match(
-            r"[\[{][^\]}]*\bTO\b|[<>]=?\d", match.string[match.end() :]
-        ):
+        # A range or a comparison is never a title's punctuation, so its field is a mistake.
+        if not match["gap"] and _BOUNDS.match(match.string, match.end()):
             known = ", ".join(self.fields)
             raise QueryError(f"There is no field {match['name']!r}. Fields: {known}.")
         return None
@@ -179,10 +184,10 @@ class _Guards(plugins.Plugin):  # type: ignore[misc]
                 raise QueryError("ANDNOT needs a word before it.")
             elif name and name != "NOT" and not mended:
                 mended.append(_stray(node))
+            elif isinstance(node, Group):
+                mended.append(self._mend_operators(parser, node))
             else:
-                mended.append(
-                    self._mend_operators(parser, node) if isinstance(node, Group) else node
-                )
+                mended.append(node)
         while mended and _operator(mended[-1]):
             stray = _stray(mended.pop())
             if not mended:
