@@ -58,7 +58,8 @@ class Library:
         self._index: Index | None = None
         self._edition: Edition | None = None
         self._opening = threading.Lock()
-        self._light, self._heavy, self._builder = map(ThreadPoolExecutor, (8, 2, 1))
+        # More threads only fight over the interpreter: with eight, half as much gets done.
+        self._light, self._heavy, self._builder = map(ThreadPoolExecutor, (3, 2, 1))
         self._heavy_waiting = 0
         self._next_build: Future[tuple[Edition, TopicTree]] | None = None
 

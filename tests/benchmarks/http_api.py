@@ -5,6 +5,7 @@ the library's for a state of the index that was current at some time during the 
 """
 
 import argparse
+import gc
 import json
 import random
 import re
@@ -39,6 +40,7 @@ def send(connection, path, body=None):
 
 def overhead(index, address, queries):
     """The two take turns on each query, after a round that warms both."""
+    gc.freeze()  # or collecting among this script's own documents would slow the library
     connection = HTTPConnection(address)
     calls = {
         "library": lambda query: msgspec.json.encode(index.search(query).to_dict()),
