@@ -9,6 +9,7 @@ import random
 import sys
 import tempfile
 from collections import Counter
+from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
@@ -101,10 +102,10 @@ def clusterers_at(library, size):
 
 def interfaces(library):
     with server("--index", library.folder) as (url, process):
-        connection = HTTPConnection(urlsplit(url).netloc)
 
         def ask(path, body=None):
-            status, reply = send(connection, path, body)
+            with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
+                status, reply = send(connection, path, body)
             assert status == 200, reply
 
         for size in SIZES:
