@@ -1,6 +1,8 @@
 """The `searchclust` command. Each sub-command is a module, imported only when it is run."""
 
+import atexit
 import gc
+import os
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -26,7 +28,6 @@ COMMANDS = {
     "evaluate": "Score algorithms on labelled documents.",
     "plugins": "List algorithms, readers and backends, or start a plugin.",
 }
-_YOUNG_OBJECTS = 100_000  # by default, collecting garbage takes a tenth of start-up
 _INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
 
@@ -46,7 +47,7 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         """Run, and turn whatever a user can cause into a message and an exit status."""
-        gc.set_threshold(_YOUNG_OBJECTS)
+        _start_quickly()
         try:
             sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}))
         except click.exceptions.NoArgsIsHelpError as error:
@@ -68,6 +69,13 @@ class _Commands(click.Group):
         except click.Abort:
             tell("Interrupted.")
             sys.exit(_INTERRUPTED)
+
+
+def _start_quickly() -> None:
+    """Most of a search's time goes on imports, and each of these saves a twentieth of it."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # spares a last collection
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")  # idle threads stop spinning sooner
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:

@@ -18,7 +18,7 @@ from searchclust.web.errors import NoIndexError
 from searchclust.web.limits import MAX_HEAVY_WAITING
 
 Value = TypeVar("Value")
-_REMEMBERED_HITS = 20_000
+_REMEMBERED_HITS = 4000  # a grouped hit holds about 50 kB
 
 
 class Edition:
