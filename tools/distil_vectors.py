@@ -51,7 +51,9 @@ def save(name: str, pieces: list[str], vectors: Array, counts: Array, weights: A
     vectors = vectors @ (axes / np.abs(squares) ** 0.25)[:, : -DIMENSIONS - 1 : -1]
     vectors *= weights[:, None]
     scales = np.abs(vectors).max(axis=1) / LEVELS
-    np.savez_compressed(
+    # Every Chinese search loads its table, and unpacking it would take 15 ms.
+    write = np.savez if name == "chinese" else np.savez_compressed
+    write(
         OUTPUT / f"{name}.npz",
         pieces=np.frombuffer("\n".join(pieces).encode(), np.uint8),
         steps=np.round(vectors / scales[:, None]).astype(np.int8),
