@@ -56,8 +56,20 @@ def among(values: Array, ordered: Array) -> Array:
     return values == ordered[0] if len(ordered) == 1 else locate(ordered, values)[1]
 
 
+def row_lengths(matrix: Array) -> Array:
+    lengths: Array = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    return lengths
+
+
 def unit_rows(matrix: Array) -> Array:
     """Rows scaled to length one. A row of zeros stays so."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
-    scaled: Array = matrix / np.maximum(lengths, 1e-6)[:, None]
+    scaled: Array = matrix / np.maximum(row_lengths(matrix), 1e-6)[:, None]
     return scaled
+
+
+def as_cosines(products: Array) -> Array:
+    """The cosines of vectors, from their dot products with each other."""
+    scales = 1 / np.sqrt(np.maximum(products.diagonal(), 1e-6))
+    cosines: Array = products * scales
+    cosines *= scales[:, None]
+    return cosines

@@ -42,7 +42,7 @@ class Filing:
         sample = features
         if not groups:
             method = self.method.for_sub_folders() if above else self.method
-            if features.size > method.clusterer.max_hits:  # rows are in an order that is as random
+            if features.size > method.clusterer.max_hits:  # the rows are as if shuffled
                 sample = features.subset(np.arange(method.clusterer.max_hits))
             if sample.size >= LEAST_HITS and sample.tokens.content_terms:
                 groups = method.run(sample)

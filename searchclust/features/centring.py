@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from searchclust.arrays import Array
+from searchclust.arrays import Array, as_cosines
 
 _USUAL = 0.83  # taking away all would make unrelated hits seem opposed, and so each other's like
 _FEW = 4  # the mean of so few hits is mostly themselves
@@ -34,8 +34,4 @@ def centred(cosines: Array, weights: Array) -> Array:
     square = float(towards @ weights)
     share = centring(len(cosines), square)
     shifts = share * (towards - share * square / 2)
-    products: Array = cosines - shifts - shifts[:, None]
-    scales = 1 / np.sqrt(np.maximum(products.diagonal(), 1e-6))
-    products *= scales
-    products *= scales[:, None]
-    return products
+    return as_cosines(cosines - shifts - shifts[:, None])

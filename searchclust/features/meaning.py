@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from searchclust.arrays import Array, owners, unit_rows
+from searchclust.arrays import Array, owners, row_lengths, unit_rows
 from searchclust.features.centring import background, centred, centring
 from searchclust.features.collection import Collection
 from searchclust.features.matrices import Matrix, count_pairs, with_values
@@ -101,7 +101,7 @@ class Meaning:
         words, frequencies = corpus.surfaces.take(forms).tolist(), self._frequencies[terms]
         vectors = word_vectors(words, corpus.forms["language"][forms], frequencies)
         # Words that many hits share are what topics are made of, so there is no idf.
-        importance = frequencies**0.1 * (_lengths(vectors) + 1e-6) ** -0.2
+        importance = frequencies**0.1 * (row_lengths(vectors) + 1e-6) ** -0.2
         return View(_PRETRAINED, terms, vectors, importance.astype(np.float32))
 
     @cached_property
@@ -132,7 +132,7 @@ class Meaning:
         """The cosines of the hits' words, each weighed by how telling it is in general."""
         counts, pretrained = self._counts, self._views[0]
         weights = np.ones(counts.shape[1], np.float32)
-        weights[pretrained.terms] = _lengths(pretrained.words)
+        weights[pretrained.terms] = row_lengths(pretrained.words)
         weights[weights == 0] = 1
         values, rows = counts.data * weights.take(counts.indices), owners(counts.indptr)
         lengths = np.sqrt(np.bincount(rows, values * values, counts.shape[0]))
@@ -145,8 +145,3 @@ class Meaning:
         overlap: Array = dense @ dense.T
         np.fill_diagonal(overlap, lengths > 0)
         return overlap
-
-
-def _lengths(rows: Array) -> Array:
-    lengths: Array = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    return lengths

@@ -119,11 +119,6 @@ class Corpus:
     def text(self, start: int, end: int) -> str:
         return "".join(self.pieces(start, end))
 
-    def words(self, section: int) -> list[str]:
-        """The words of one section, as written."""
-        tokens = self.tokens[self.bounds[section] : self.bounds[section + 1] - 1]
-        return [self.surfaces[form] for form in tokens.tolist()]
-
     def asked(self, forms: Array, words: Sequence[str]) -> Array:
         """Which of these forms are one of the words, in any inflection."""
         return among(self.forms["term"][forms], term_keys(words, self.language_codes))

@@ -117,7 +117,8 @@ def test_every_language_has_stop_words():
 def test_any_text_keeps_its_words_through_joining_and_taking(texts):
     joined = Corpus.concat([analysed(*texts[:2]), analysed(*texts[2:])])
     backwards = joined.take(np.arange(len(texts))[::-1])
-    found = [backwards.words(3 * row + 1) for row in range(len(texts))]
+    bodies = zip(backwards.bounds[1::3], backwards.bounds[2::3] - 1, strict=True)
+    found = [backwards.pieces(start, end)[::2] for start, end in bodies]
     assert found[::-1] == [Analyzer().words(text) for text in texts]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 
 from searchclust import Clusterer, Features, Group, Options, about, hookimpl
-from searchclust.arrays import Array
+from searchclust.arrays import Array, as_cosines
 
 _NEIGHBOURS = 8
 _LEAST_CORE = 3  # hits in a cluster that draws others to it, or merges
@@ -35,7 +35,7 @@ def blend(features: Features, options: BlendOptions) -> list[Group]:
     if sizes.max(initial=0) > max(_NEARLY_ALL * sizes.sum(), _SHORT_LIST):
         # One topic. Its aspects show once the plain mean, which is that topic, is taken away.
         plain = features.similarity - features.similarity.mean(axis=0)
-        plain = _as_cosines(plain - plain.mean(axis=1)[:, None])
+        plain = as_cosines(plain - plain.mean(axis=1)[:, None])
         members = _folders(plain, options.cohesion / 2, brevity)
     return [Group(row.nonzero()[0]) for row in _without_chance(members, features.similarity)]
 
@@ -56,13 +56,7 @@ def _smoothed(similarity: Array) -> Array:
     others *= others >= np.partition(others, -count, axis=1)[:, -count, None]
     mixing = others / np.maximum(others.sum(axis=1, keepdims=True), 1e-6)
     np.fill_diagonal(mixing, 1)
-    return _as_cosines(mixing @ similarity @ mixing.T)
-
-
-def _as_cosines(products: Array) -> Array:
-    scales = 1 / np.sqrt(np.maximum(products.diagonal(), 1e-6))
-    cosines: Array = products * scales * scales[:, None]
-    return cosines
+    return as_cosines(mixing @ similarity @ mixing.T)
 
 
 def _cut(similarity: Array, cohesion: float) -> Array:
