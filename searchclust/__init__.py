@@ -1,21 +1,24 @@
 """A search engine that answers a query with labelled topic folders."""
 
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from searchclust.errors import SearchclustError
 
 if TYPE_CHECKING:
-    from searchclust.document import Document
+    from searchclust.document import Anchor, Document
     from searchclust.features import Features
+    from searchclust.folders.pipeline import cluster
     from searchclust.index import Index, open
     from searchclust.options import Options, about
-    from searchclust.pipeline import cluster
     from searchclust.plugin import Clusterer, Group, Refiner, hookimpl
     from searchclust.registry import Registry
-    from searchclust.result import Folder, Hit, Result
+    from searchclust.result import Folder, Result
+    from searchclust.search.hits import Hit
 
 __all__ = [
+    "Anchor",
     "Clusterer",
     "Document",
     "Features",
@@ -34,16 +37,20 @@ __all__ = [
     "open",
 ]
 
+# Python complains of Whoosh's source as it first compiles it, naming the file as the module.
+warnings.filterwarnings("ignore", category=SyntaxWarning, module=r"(.*[/\\])?whoosh[/\\.]")
+
 # Imported on first use, so that `searchclust --help` does not pay for NumPy.
 _MODULES = {
-    "document": ["Document"],
+    "document": ["Anchor", "Document"],
     "features": ["Features"],
     "index": ["Index", "open"],
     "options": ["Options", "about"],
-    "pipeline": ["cluster"],
+    "folders.pipeline": ["cluster"],
     "plugin": ["Clusterer", "Group", "Refiner", "hookimpl"],
     "registry": ["Registry"],
-    "result": ["Folder", "Hit", "Result"],
+    "result": ["Folder", "Result"],
+    "search.hits": ["Hit"],
 }
 
 

@@ -9,12 +9,25 @@ import msgspec
 from xxhash import xxh3_64_hexdigest
 
 from searchclust.errors import InputError, LimitError
-from searchclust.limits import MAX_DOCUMENT_CHARACTERS
 
+MAX_DOCUMENT_CHARACTERS = 10_000_000
 OWN_KEYS = ("id", "title", "text", "url")
 
 
-class Document(msgspec.Struct, frozen=True):
+class Anchor(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A place in a document's text where a page, a slide, a chapter or a heading starts.
+
+    It describes the text from the character at `start` up to the next anchor. `page` counts from
+    1, and `fragment` is what follows "#" in a link to the place, such as "page=3".
+    """
+
+    start: int
+    page: int | None = None
+    heading: str | None = None
+    fragment: str | None = None
+
+
+class Document(msgspec.Struct, frozen=True, omit_defaults=True):
     """A text with its metadata. `source` is the file that it was indexed from, if any."""
 
     id: str = ""
@@ -23,6 +36,7 @@ class Document(msgspec.Struct, frozen=True):
     url: str | None = None
     fields: dict[str, Any] = {}
     source: str | None = None
+    anchors: tuple[Anchor, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The flat mapping that `as_document` reads back."""

@@ -11,15 +11,15 @@ import msgspec
 from searchclust.backend import Matches, Snapshot, Store
 from searchclust.document import Document, DocumentLike, as_documents
 from searchclust.errors import LimitError, NotFoundError, OptionError, QueryError
-from searchclust.facets import parse_filters
-from searchclust.limits import DEFAULT_HITS, MAX_HITS
-from searchclust.method import Method
+from searchclust.folders.method import Method
+from searchclust.folders.pipeline import group, parse_grouping
 from searchclust.options import parse_options
-from searchclust.pipeline import group, parse_grouping
 from searchclust.plugin import Clusterer, Refiner
 from searchclust.registry import Registry, installed
-from searchclust.result import Ranking, Result
-from searchclust.settings import Settings
+from searchclust.result import Result
+from searchclust.search.facets import parse_filters
+from searchclust.search.hits import Ranking
+from searchclust.settings import DEFAULT_HITS, MAX_HITS, Settings
 from searchclust.text import language_code
 
 if TYPE_CHECKING:
@@ -165,13 +165,13 @@ class Index:
 
     def browse(self) -> Result:
         """The whole collection as a tree of topics."""
-        from searchclust.browse import browse
+        from searchclust.folders.browse import browse
 
         return browse(self.store.snapshot(), self.plugins)
 
     def similar(self, id: str, hits: int = 10) -> Result:
         """The documents that are most like this one, without folders."""
-        from searchclust.similar import similar
+        from searchclust.search.similar import similar
 
         return similar(self.store.snapshot(), str(id), _limit(hits))
 

@@ -2,10 +2,13 @@
 
 from typing import Annotated
 
-from searchclust.limits import MAX_LEXICON_ENTRIES
 from searchclust.options import Options, about
 
 DEFAULT_ALGORITHM = "blend"
+DEFAULT_HITS = 200
+# Stated limits, set above real use. Input past one is refused at once.
+MAX_HITS = 50_000
+MAX_LEXICON_ENTRIES = 10_000
 _MANY = {"max_length": MAX_LEXICON_ENTRIES}
 
 

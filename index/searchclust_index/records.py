@@ -5,9 +5,8 @@ from typing import Any
 
 import msgspec
 
-from searchclust.document import OWN_KEYS, Document
+from searchclust.document import MAX_DOCUMENT_CHARACTERS, OWN_KEYS, Document
 from searchclust.errors import InputError, LimitError
-from searchclust.limits import MAX_DOCUMENT_CHARACTERS
 
 MAX_VALUES = 100_000  # in one document's fields, each item of a list counted
 MAX_DEPTH = 32

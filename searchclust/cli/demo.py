@@ -59,7 +59,7 @@ def _prepare(index: "Index") -> None:
         if index.info()["needs_reindex"]:
             index.reindex()
         return
-    from searchclust.demo import docstrings
+    from searchclust.cli.demo_documents import docstrings
 
     with progress("Indexing the docstrings of Python, NumPy and SciPy") as advance:
         index.add(counting(docstrings(), advance))

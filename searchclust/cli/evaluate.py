@@ -20,8 +20,8 @@ from searchclust.cli.options import (
 )
 from searchclust.cli.terminal import counted, progress, show, styled, table, write_json
 from searchclust.errors import OptionError, PluginError, SearchclustError
-from searchclust.limits import MAX_HITS
 from searchclust.registry import Registry
+from searchclust.settings import MAX_HITS
 
 if TYPE_CHECKING:
     from searchclust.evaluate import Case, Scores
@@ -92,7 +92,7 @@ def evaluate(
     -o k=5 goes to every algorithm that has the option, and -o kmeans.k=5 to one.
     """
     from searchclust.evaluate import score
-    from searchclust.pipeline import parse_grouping
+    from searchclust.folders.pipeline import parse_grouping
 
     names = [name.strip() for given in algorithms for name in given.split(",")]
     choices = _choices(names or list(plugins.all("clusterers")), *method, plugins)
@@ -118,7 +118,7 @@ def _choices(
     names: Sequence[str], options: Mapping[str, Any], refine: str | None, plugins: Registry
 ) -> dict[str, dict[str, Any]]:
     """For each algorithm, the checked keywords of a search with the options that are its own."""
-    from searchclust.method import Method
+    from searchclust.folders.method import Method
 
     choices, unused = {}, set(options)
     for name in names:

@@ -6,11 +6,11 @@ import click
 from searchclust.cli.flags import LIST_HELP, bundle, pairs_option
 from searchclust.cli.options import Target, grouping_options, index_options, method_options
 from searchclust.cli.output import Output, output_options
-from searchclust.limits import DEFAULT_HITS
+from searchclust.settings import DEFAULT_HITS
 
 
 def _filters(pairs: Sequence[list[str]]) -> dict[str, Any]:
-    from searchclust.facets import filters_from_text
+    from searchclust.search.facets import filters_from_text
 
     return filters_from_text(pairs)
 

@@ -11,8 +11,8 @@ import msgspec
 
 from searchclust.document import Document, value_text
 from searchclust.errors import InputError
+from searchclust.folders.pipeline import cluster
 from searchclust.index import Index
-from searchclust.pipeline import cluster
 from searchclust.reading import Source
 from searchclust.registry import Registry
 from searchclust.result import Result

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from searchclust.document import Document
 
 if TYPE_CHECKING:
-    from searchclust.result import Folder, Hit, Result
+    from searchclust.result import Folder, Result
+    from searchclust.search.hits import Hit
 
 _PLACE = ("folder", "label", "strength")
 _COLUMNS = (*_PLACE, "rank", "id", "title", "url", "score", "snippet", "text")

@@ -12,9 +12,9 @@ from scipy.sparse import issparse
 from searchclust.errors import PluginError, SearchclustError
 from searchclust.evaluate import ari
 from searchclust.features import Features
-from searchclust.folders import LEAST_HITS
-from searchclust.method import Method
-from searchclust.pipeline import cluster
+from searchclust.folders.builder import LEAST_HITS
+from searchclust.folders.method import Method
+from searchclust.folders.pipeline import cluster
 from searchclust.plugin import Clusterer, Group
 from searchclust.testing.planted import planted_topics
 

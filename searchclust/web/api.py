@@ -8,10 +8,11 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from searchclust import pipeline
-from searchclust.browse import Topic
 from searchclust.errors import InputError
-from searchclust.result import Ranking, Result
+from searchclust.folders import pipeline
+from searchclust.folders.browse import Topic
+from searchclust.result import Result
+from searchclust.search.hits import Ranking
 from searchclust.web import schemas
 from searchclust.web.guard import read_body
 from searchclust.web.library import Library

@@ -4,10 +4,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from searchclust.limits import DEFAULT_HITS
 from searchclust.options import options_schema
 from searchclust.registry import Registry
-from searchclust.settings import DEFAULT_ALGORITHM
+from searchclust.settings import DEFAULT_ALGORITHM, DEFAULT_HITS
 from searchclust.web.state import VERSUS, State
 
 

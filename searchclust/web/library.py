@@ -10,8 +10,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from searchclust.backend import Snapshot
-from searchclust.browse import TopicTree, topic_tree
 from searchclust.errors import NotFoundError, StorageError
+from searchclust.folders.browse import TopicTree, topic_tree
 from searchclust.index import Index
 from searchclust.registry import Registry
 from searchclust.web.errors import NoIndexError

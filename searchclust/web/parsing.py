@@ -6,10 +6,10 @@ from typing import Any
 import msgspec
 
 from searchclust.errors import InputError, LimitError, OptionError
-from searchclust.facets import filters_from_text
-from searchclust.method import Method
+from searchclust.folders.method import Method
 from searchclust.options import Model, Options, options_schema, parse_options
 from searchclust.registry import Registry
+from searchclust.search.facets import filters_from_text
 from searchclust.settings import Grouping
 from searchclust.web.limits import HEAVY_HITS, MAX_OPTION_VALUE
 from searchclust.web.schemas import Clustering

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from searchclust.arrays import Array
-from searchclust.result import Hit, Result
+from searchclust.result import Result
+from searchclust.search.hits import Hit
 from searchclust.web.projection import project
 from searchclust.web.views import Node, year_of
 

@@ -4,9 +4,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from searchclust.limits import DEFAULT_HITS, MAX_HITS, MAX_LEXICON_ENTRIES
 from searchclust.options import Options, about
-from searchclust.settings import Grouping
+from searchclust.settings import DEFAULT_HITS, MAX_HITS, MAX_LEXICON_ENTRIES, Grouping
 
 _Count = Annotated[int, Meta(ge=0, le=MAX_HITS)]
 _Offset = Annotated[int, about("Describe the hits from this one on, counting from 0.", ge=0)]

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from searchclust.browse import TopicTree
 from searchclust.errors import NotFoundError
-from searchclust.limits import MAX_HITS
-from searchclust.result import Ranking, Result
+from searchclust.folders.browse import TopicTree
+from searchclust.result import Result
+from searchclust.search.hits import Ranking
+from searchclust.settings import MAX_HITS
 from searchclust.web import pictures, views
 from searchclust.web.library import Edition
 from searchclust.web.searching import hits_in, result_of

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from searchclust.browse import TopicTree
-from searchclust.limits import DEFAULT_HITS, MAX_HITS
-from searchclust.result import Hit, Result
-from searchclust.settings import DEFAULT_ALGORITHM
+from searchclust.folders.browse import TopicTree
+from searchclust.result import Result
+from searchclust.search.hits import Hit
+from searchclust.settings import DEFAULT_ALGORITHM, DEFAULT_HITS, MAX_HITS
 from searchclust.web.library import Edition
 from searchclust.web.parsing import check_options, read_filters
 from searchclust.web.state import VERSUS, State

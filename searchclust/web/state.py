@@ -6,8 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from searchclust.errors import LimitError, OptionError
-from searchclust.limits import DEFAULT_HITS, MAX_HITS
-from searchclust.settings import DEFAULT_ALGORITHM
+from searchclust.settings import DEFAULT_ALGORITHM, DEFAULT_HITS, MAX_HITS
 from searchclust.web.limits import MAX_REGROUPINGS
 from searchclust.web.parsing import read_value
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from searchclust import snippets
-from searchclust.browse import Topic
 from searchclust.document import Document
-from searchclust.result import Folder, Hit, Result
+from searchclust.folders.browse import Topic
+from searchclust.result import Folder, Result
+from searchclust.search import snippets
+from searchclust.search.hits import Hit
 from searchclust.text import Analyzer, fold
 from searchclust.text.stopwords import stop_words
 from searchclust.web.rendering import heading, marked

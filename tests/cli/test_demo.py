@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-import searchclust.demo
+from searchclust.cli import demo_documents
 from tests.command import run, run_json
 
 
@@ -14,7 +14,7 @@ def test_demo_indexes_once_into_the_cache_and_parts_the_senses_of_window(tmp_pat
     assert "Try next" in outcome.stdout and not outcome.stderr
     assert os.listdir() == ["home"]  # noqa: PTH208
 
-    monkeypatch.delattr(searchclust.demo, "docstrings")  # a second run must not need them
+    monkeypatch.delattr(demo_documents, "docstrings")  # a second run must not need them
     result = run_json("demo")
     shares = [
         sum(id_.startswith(("scipy", "numpy")) for id_ in folder["hits"]) / len(folder["hits"])

@@ -51,9 +51,7 @@ def test_every_command_is_listed_and_has_help(command):
 
 
 def test_whoosh_is_compiled_without_a_warning(tmp_path):
-    script = (
-        "import searchclust_index, runpy, whoosh.codec.whoosh3 as m; runpy.run_path(m.__file__)"
-    )
+    script = "import searchclust, runpy, whoosh.codec.whoosh3 as m; runpy.run_path(m.__file__)"
     assert not subprocess.run(
         [sys.executable, "-c", script], capture_output=True, check=True
     ).stderr

@@ -7,10 +7,10 @@ from typing import Any
 
 from searchclust.backend import Filter
 from searchclust.errors import LimitError
+from searchclust.query import filter_field, tree
+from searchclust.query.vocabulary import Inexact, Vocabulary
 from searchclust.text import Analyzer, Corpus, Kind, Strings, fold
 from searchclust_index.opensearch.server import Json
-from searchclust_index.query import filter_field, tree
-from searchclust_index.query.vocabulary import Inexact, Vocabulary
 
 Leaf = tree.Word | tree.Phrase | tree.Pattern | tree.Fuzzy | tree.Range | tree.Everything
 _MOST_EDITS = 2  # Lucene's limit

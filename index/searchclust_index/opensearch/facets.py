@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from searchclust.backend import Facets
 from searchclust.document import value_text
-from searchclust.facets import commonest
+from searchclust.search.facets import commonest
 from searchclust_index.opensearch.server import Json, Server
 
 # More values are asked for than shown, as the counts of shards and of spellings are added up.

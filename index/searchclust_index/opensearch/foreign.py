@@ -8,6 +8,7 @@ from searchclust.backend import Facets, Filter, Matches
 from searchclust.document import Document
 from searchclust.errors import StorageError
 from searchclust.lazy import cached_property
+from searchclust.query import parse
 from searchclust.settings import Settings
 from searchclust.text import Analyzer
 from searchclust_index.opensearch.address import ServerOptions
@@ -15,7 +16,6 @@ from searchclust_index.opensearch.facets import facets
 from searchclust_index.opensearch.foreign_fields import Fields
 from searchclust_index.opensearch.foreign_translator import ForeignTranslator
 from searchclust_index.opensearch.server import Json, Server
-from searchclust_index.query import parse
 
 _PAGE = 500
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from searchclust.document import value_text
 from searchclust.errors import QueryError
+from searchclust.query import tree
+from searchclust.query.ranges import AFTER, EARLIEST, LATEST
 from searchclust.text import Analyzer
 from searchclust_index.opensearch.dsl import (
     Leaf,
@@ -18,8 +20,6 @@ from searchclust_index.opensearch.dsl import (
 )
 from searchclust_index.opensearch.foreign_fields import DATES, NUMBERS, STRINGS, Fields
 from searchclust_index.opensearch.server import Json
-from searchclust_index.query import tree
-from searchclust_index.query.ranges import AFTER, EARLIEST, LATEST
 
 _DATE = re.compile(r"\d{4}(-\d\d){0,2}")
 _DATE_UNITS = {4: "y", 7: "M", 10: "d"}  # by the length of what was typed

@@ -16,12 +16,12 @@ from xxhash import xxh3_128_hexdigest
 
 from searchclust.arrays import Array
 from searchclust.document import Document
+from searchclust.query.ranges import as_number, as_text, value_key
+from searchclust.query.tree import SECTION_FIELDS
 from searchclust.text import SECTIONS, Analyzer, Corpus, fold, key
 from searchclust.text.languages import CODES
 from searchclust_index.opensearch.packing import CommonForms
 from searchclust_index.opensearch.server import Json
-from searchclust_index.query.ranges import as_number, as_text, value_key
-from searchclust_index.query.tree import SECTION_FIELDS
 from searchclust_index.records import metadata
 
 FORMAT = 1

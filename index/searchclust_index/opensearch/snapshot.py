@@ -14,6 +14,7 @@ from searchclust.backend import Facets, Filter, Matches
 from searchclust.document import Document
 from searchclust.errors import StorageError
 from searchclust.features import Collection
+from searchclust.query import parse, suggest
 from searchclust.text import Analyzer, Corpus
 from searchclust_index.opensearch import layout
 from searchclust_index.opensearch.facets import facets
@@ -21,7 +22,6 @@ from searchclust_index.opensearch.server import Json
 from searchclust_index.opensearch.spelling import Speller
 from searchclust_index.opensearch.state import Manifest, State
 from searchclust_index.opensearch.translator import OwnTranslator
-from searchclust_index.query import parse, suggest
 from searchclust_index.records import decode_document
 
 _PAGE_BYTES = 10_000_000

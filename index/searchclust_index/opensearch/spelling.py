@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from searchclust.query import tree
+from searchclust.query.spelling import mended
 from searchclust_index.opensearch import layout
 from searchclust_index.opensearch.server import Server
 from searchclust_index.opensearch.translator import OwnTranslator
-from searchclust_index.query import tree
-from searchclust_index.query.spelling import mended
 
 _CANDIDATES = 5
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from searchclust.arrays import Array
+from searchclust.query import tree
 from searchclust.text import SECTIONS, Analyzer, Corpus, fold, is_unspaced, key, stem
 from searchclust_index.opensearch import layout
 from searchclust_index.opensearch.dsl import (
@@ -17,7 +18,6 @@ from searchclust_index.opensearch.dsl import (
 )
 from searchclust_index.opensearch.server import Json
 from searchclust_index.opensearch.state import Manifest
-from searchclust_index.query import tree
 
 _SPELLING_WEIGHT = 0.5  # a spelling is rarer than its stem, and must not outscore it for that
 

@@ -11,6 +11,7 @@ import numpy as np
 from searchclust.document import Document
 from searchclust.errors import SearchclustError
 from searchclust.features import Collection
+from searchclust.query.tree import SECTION_FIELDS
 from searchclust.settings import Settings
 from searchclust.text import Analyzer
 from searchclust_index.opensearch import bulk, layout
@@ -18,7 +19,6 @@ from searchclust_index.opensearch.lease import Lease
 from searchclust_index.opensearch.server import Json
 from searchclust_index.opensearch.snapshot import ServerSnapshot
 from searchclust_index.opensearch.state import new_name
-from searchclust_index.query.tree import SECTION_FIELDS
 from searchclust_index.records import encode_document
 
 _BATCH_BYTES = 1_000_000  # of records that are analysed together

@@ -4,8 +4,8 @@ import numpy as np
 from whoosh.util.numeric import byte_to_length
 
 from searchclust.arrays import Array, locate
+from searchclust.query import tree
 from searchclust.text import SECTIONS
-from searchclust_index.query import tree
 from searchclust_index.whoosh.parts import Parts
 from searchclust_index.whoosh.postings import Found, summed
 

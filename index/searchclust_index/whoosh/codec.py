@@ -16,8 +16,8 @@ from whoosh.reading import TermInfo, TermNotFound
 from whoosh.util.numeric import byte_to_length, length_to_byte
 
 from searchclust.arrays import Array, locate
+from searchclust.query.tree import ID, SECTION_FIELDS
 from searchclust.text import SECTIONS, term_keys
-from searchclust_index.query.tree import ID, SECTION_FIELDS
 from searchclust_index.records import decode_document
 from searchclust_index.whoosh.postings import Found
 from searchclust_index.whoosh.segment import Segment

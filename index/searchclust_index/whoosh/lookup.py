@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from searchclust.arrays import Array, among, locate
+from searchclust.query import limits, tree
+from searchclust.query.vocabulary import Inexact, Vocabulary
 from searchclust.text import SECTIONS, Analyzer, Corpus, fold, is_unspaced, key, stem
 from searchclust.text.languages import CODES, NUMBERS
-from searchclust_index.query import limits, tree
-from searchclust_index.query.vocabulary import Inexact, Vocabulary
 from searchclust_index.whoosh.metadata import holders
 from searchclust_index.whoosh.parts import Parts
 from searchclust_index.whoosh.postings import Found, summed

@@ -6,10 +6,10 @@ import numpy as np
 
 from searchclust.arrays import Array, among
 from searchclust.backend import Facets, Filter
-from searchclust.facets import commonest
+from searchclust.query import filter_field, tree
+from searchclust.query.ranges import value_key
+from searchclust.search.facets import commonest
 from searchclust.text import Strings
-from searchclust_index.query import filter_field, tree
-from searchclust_index.query.ranges import value_key
 from searchclust_index.whoosh.parts import Parts
 from searchclust_index.whoosh.postings import summed
 from searchclust_index.whoosh.segment import Segment

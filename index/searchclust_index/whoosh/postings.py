@@ -6,8 +6,8 @@ import numpy as np
 
 from searchclust.arrays import Array, locate, offsets, owners, spans, tally
 from searchclust.lazy import cached_property
+from searchclust.query.vocabulary import Vocabulary
 from searchclust.text import SECTIONS, Corpus, Kind, Strings, fold
-from searchclust_index.query.vocabulary import Vocabulary
 
 Found = tuple[Array, Array]  # sections in order, and how often each holds what was sought
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from searchclust.arrays import Array, locate
+from searchclust.query import tree
+from searchclust.query.vocabulary import Inexact
 from searchclust.text import fold, is_unspaced
-from searchclust_index.query import tree
-from searchclust_index.query.vocabulary import Inexact
 from searchclust_index.whoosh.bm25 import Bm25, Scored
 from searchclust_index.whoosh.lookup import NOTHING, Lookup, merged
 

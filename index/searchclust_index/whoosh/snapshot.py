@@ -12,9 +12,9 @@ from searchclust.arrays import Array, among
 from searchclust.backend import Filter, Matches
 from searchclust.features import Collection
 from searchclust.lazy import cached_property
+from searchclust.query import parse, suggest
 from searchclust.text import Analyzer, key
 from searchclust.text.languages import CODES
-from searchclust_index.query import parse, suggest
 from searchclust_index.whoosh.arrayfile import ArrayFile
 from searchclust_index.whoosh.bm25 import Bm25
 from searchclust_index.whoosh.codec import INDEX_NAME

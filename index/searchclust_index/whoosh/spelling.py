@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from searchclust_index.query import tree
-from searchclust_index.query.spelling import mended
+from searchclust.query import tree
+from searchclust.query.spelling import mended
 from searchclust_index.whoosh.lookup import Lookup
 
 _CANDIDATES = 20

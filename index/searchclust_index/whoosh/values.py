@@ -8,10 +8,10 @@ import numpy as np
 from searchclust.arrays import Array, spans, tally
 from searchclust.document import Document
 from searchclust.lazy import cached_property
+from searchclust.query import tree
+from searchclust.query.ranges import as_number, as_text, value_key
+from searchclust.query.vocabulary import Vocabulary
 from searchclust.text import Strings
-from searchclust_index.query import tree
-from searchclust_index.query.ranges import as_number, as_text, value_key
-from searchclust_index.query.vocabulary import Vocabulary
 from searchclust_index.records import metadata
 
 

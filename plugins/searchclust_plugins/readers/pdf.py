@@ -6,8 +6,8 @@ from statistics import median
 from typing import Any
 
 from searchclust import Document, hookimpl
+from searchclust.document import MAX_DOCUMENT_CHARACTERS
 from searchclust.errors import InputError, LimitError
-from searchclust.limits import MAX_DOCUMENT_CHARACTERS
 from searchclust.reading import Reader, Source, starts_like
 from searchclust.reading.values import names_of
 

@@ -12,12 +12,12 @@ import numpy as np
 from searchclust.document import Document
 from searchclust.errors import LimitError, OptionError
 from searchclust.features import Features
-from searchclust.limits import MAX_HITS
+from searchclust.folders.pipeline import cluster
 from searchclust.options import options_schema
-from searchclust.pipeline import cluster
 from searchclust.plugin import Clusterer, Group
 from searchclust.registry import Registry
 from searchclust.result import Folder
+from searchclust.settings import MAX_HITS
 from searchclust.text import LANGUAGES as OUR_LANGUAGES
 from searchclust.text import Analyzer
 from searchclust.web.carrot2.filters import Filter

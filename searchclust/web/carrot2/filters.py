@@ -8,7 +8,7 @@ from functools import lru_cache
 import regex
 
 from searchclust.errors import LimitError, OptionError
-from searchclust.limits import MAX_LEXICON_ENTRIES
+from searchclust.settings import MAX_LEXICON_ENTRIES
 from searchclust.text import Analyzer, fold, is_unspaced
 from searchclust.web.carrot2.models import Patterns
 

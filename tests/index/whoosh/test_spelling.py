@@ -1,7 +1,7 @@
 import pytest
 
 from searchclust.errors import LimitError
-from searchclust_index.query import limits
+from searchclust.query import limits
 from tests.index.samples import sample
 
 

@@ -10,8 +10,8 @@ from whoosh.filedb.filestore import RamStorage
 from whoosh.index import open_dir
 
 import searchclust
+from searchclust.query.tree import BOOSTS
 from searchclust.text import Analyzer, fold, stem
-from searchclust_index.query.tree import BOOSTS
 from tests.index.samples import WORDS, ranking, sample
 
 DOCUMENTS = sample(150)
@@ -167,4 +167,4 @@ def test_compiling_whoosh_warns_of_nothing(tmp_path):
         return subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
     assert "SyntaxWarning" in warnings("import whoosh.codec.whoosh3", "alone")
-    assert not warnings("import searchclust_index, whoosh.codec.whoosh3", "ours")
+    assert not warnings("import searchclust, whoosh.codec.whoosh3", "ours")

@@ -5,7 +5,7 @@ import pytest
 import searchclust
 from searchclust.errors import OptionError
 from searchclust.evaluate import best_match
-from searchclust.method import Method
+from searchclust.folders.method import Method
 from searchclust.options import options_schema
 from searchclust.testing import check_clusterer, planted_topics
 

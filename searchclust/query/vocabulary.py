@@ -6,8 +6,8 @@ import numpy as np
 
 from searchclust.arrays import Array, offsets
 from searchclust.lazy import cached_property
+from searchclust.query import tree
 from searchclust.text import Strings
-from searchclust_index.query import tree
 
 Inexact = tree.Pattern | tree.Fuzzy | tree.Range
 

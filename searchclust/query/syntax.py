@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from whoosh.qparser import QueryParser, plugins, syntax
 
 from searchclust.errors import QueryError
-from searchclust_index.query import limits, tree
+from searchclust.query import limits, tree
 
 # One character for one, so that places in the plain text are places in what was typed.
 _PLAIN = str.maketrans(

@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from searchclust.backend import Facets, Matches, Snapshot
-from searchclust.browse.building import topic_tree
-from searchclust.browse.tree import Topic
+from searchclust.folders.browse.building import topic_tree
+from searchclust.folders.browse.tree import Topic
 from searchclust.lazy import cached_property
 from searchclust.registry import Registry
-from searchclust.result import Folder, Ranking, Result
+from searchclust.result import Folder, Result
+from searchclust.search.hits import Ranking
+from searchclust.search.snippets import Marked
 from searchclust.settings import DEFAULT_ALGORITHM
-from searchclust.snippets import Marked
 
 Item = TypeVar("Item")
 _BATCH = 200

@@ -5,7 +5,7 @@ import pytest
 
 from searchclust import Clusterer, Features, Group, Options, Refiner
 from searchclust.errors import LimitError, OptionError, PluginError
-from searchclust.method import Method
+from searchclust.folders.method import Method
 from searchclust.testing import planted_topics
 
 FEATURES = Features.of(planted_topics(each=2))

@@ -7,7 +7,8 @@ import numpy as np
 from searchclust.backend import Matches, Snapshot
 from searchclust.errors import NotFoundError
 from searchclust.features import Features, Tokens
-from searchclust.result import Ranking, Result
+from searchclust.result import Result
+from searchclust.search.hits import Ranking
 
 _WORDS = 25
 _LONGEST_WORD = 30

@@ -1,4 +1,4 @@
-from searchclust.demo import package_docstrings
+from searchclust.cli.demo_documents import package_docstrings
 
 SOURCE = '''
 raise SystemExit("a module is read, never run")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
+from searchclust.query import syntax, tree
 from searchclust.text import fold, is_unspaced
 from searchclust.text.forms import LETTER
-from searchclust_index.query import syntax, tree
 
 Mend = Callable[[Sequence[tree.Word]], Mapping[tree.Word, str]]
 Span = tuple[int, int]

@@ -40,7 +40,7 @@ def with_newcomers(
 
 
 @dataclass(frozen=True)
-class Belonging:
+class MembershipScores:
     """How strongly, and by which words, hits belong to the groups of one level."""
 
     features: Features

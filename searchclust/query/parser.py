@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from searchclust.errors import QueryError
+from searchclust.query import limits, syntax, tree
+from searchclust.query.ranges import between
 from searchclust.text import Analyzer, fold, is_unspaced
 from searchclust.text.forms import LETTER
-from searchclust_index.query import limits, syntax, tree
-from searchclust_index.query.ranges import between
 
 _FUZZY = re.compile(r"(?P<text>.*\D)~(?P<edits>[0-9]{1,3})?(?:/(?P<prefix>[0-9]{1,3}))?")
 _WILD = re.compile(rf"\*|\?{LETTER}")  # a question mark that ends a word is punctuation

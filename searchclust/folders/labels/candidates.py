@@ -7,7 +7,7 @@ import numpy as np
 
 from searchclust.arrays import Array, unit_rows
 from searchclust.features import Features
-from searchclust.labels.wording import shapes, wording
+from searchclust.folders.labels.wording import shapes, wording
 
 _CANDIDATES = 12
 _SHARE_POWER = 0.6

@@ -13,12 +13,12 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.backend import Snapshot
-from searchclust.browse.space import Centres, embed
-from searchclust.browse.tree import Topic, TopicTree
 from searchclust.features import Features
+from searchclust.folders.browse.space import Centres, embed
+from searchclust.folders.browse.tree import Topic, TopicTree
+from searchclust.folders.method import Method
+from searchclust.folders.pipeline import group, parse_grouping
 from searchclust.lazy import cached_property
-from searchclust.method import Method
-from searchclust.pipeline import group, parse_grouping
 from searchclust.plugin import Clusterer, Group
 from searchclust.registry import Registry
 from searchclust.result import Folder

@@ -7,11 +7,12 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.features import Features
-from searchclust.labels import Label, LabelFilter, label_groups
-from searchclust.membership import Belonging, with_newcomers
-from searchclust.method import Method
+from searchclust.folders.labels import Label, LabelFilter, label_groups
+from searchclust.folders.membership import MembershipScores, with_newcomers
+from searchclust.folders.method import Method
 from searchclust.plugin import Group
-from searchclust.result import Folder, Hit
+from searchclust.result import Folder
+from searchclust.search.hits import Hit
 from searchclust.settings import Grouping
 
 LEAST_HITS = 3  # fewer are quicker to read than to group
@@ -20,7 +21,7 @@ _LEVELS = 2
 
 
 @dataclass(frozen=True)
-class Filing:
+class FolderBuilder:
     """Files the hits of one search.
 
     Features have one row for each distinct text; `copies` maps its rank to all hits with it.
@@ -61,7 +62,7 @@ class Filing:
         newcomers = np.flatnonzero(waiting & ~membership.any(axis=0))
         membership = with_newcomers(features, membership, newcomers, force=force)
 
-        belonging = Belonging(features, membership)
+        belonging = MembershipScores(features, membership)
         order = np.argsort(-(membership @ weights), kind="stable")
         return [
             self._folder(f"{prefix}{number}", belonging, n, above, *named[n])
@@ -93,7 +94,7 @@ class Filing:
     def _folder(
         self,
         id_: str,
-        belonging: Belonging,
+        belonging: MembershipScores,
         number: int,
         above: tuple[str, ...],
         group: Group,

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from searchclust_index.query.ranges import as_number, as_text
+from searchclust.query.ranges import as_number, as_text
 
 
 @pytest.mark.parametrize(

@@ -16,15 +16,15 @@ from searchclust.document import Document, DocumentLike, as_documents
 from searchclust.errors import LimitError, OptionError
 from searchclust.features import Collection, Features, Tokens
 from searchclust.features.lexicon import entries_of
-from searchclust.folders import Filing
-from searchclust.labels import LabelFilter
-from searchclust.limits import MAX_HITS
-from searchclust.method import Method
+from searchclust.folders.builder import FolderBuilder
+from searchclust.folders.labels import LabelFilter
+from searchclust.folders.method import Method
 from searchclust.options import parse_options
 from searchclust.plugin import Clusterer, Refiner
 from searchclust.registry import Registry
-from searchclust.result import Hit, Ranking, Result
-from searchclust.settings import Grouping, Lexicon, Settings
+from searchclust.result import Result
+from searchclust.search.hits import Hit, Ranking
+from searchclust.settings import MAX_HITS, Grouping, Lexicon, Settings
 from searchclust.text import Analyzer, Corpus, Kind
 
 _MUCH_REPEATED = 0.005  # of the hits
@@ -91,7 +91,9 @@ def group(
         by_rank: Array = features.vectors[[rows[hit.rank] for hit in hits]]
         return by_rank
 
-    return result(Filing(method, grouping, copies, filters).folders(features), ranking, vectors)
+    return result(
+        FolderBuilder(method, grouping, copies, filters).folders(features), ranking, vectors
+    )
 
 
 def _copies(corpus: Corpus, hits: list[Hit]) -> dict[int, list[Hit]]:

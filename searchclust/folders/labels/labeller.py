@@ -8,8 +8,8 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.features import Features, Role
-from searchclust.labels.candidates import Candidate, Candidates
-from searchclust.labels.filters import LabelFilter
+from searchclust.folders.labels.candidates import Candidate, Candidates
+from searchclust.folders.labels.filters import LabelFilter
 from searchclust.text import SECTIONS, fold, is_unspaced
 
 _MOST_WORDS = 6

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
+from searchclust.query.tree import Fuzzy, Pattern, Range
+from searchclust.query.vocabulary import Vocabulary
 from searchclust.text import Strings
-from searchclust_index.query.tree import Fuzzy, Pattern, Range
-from searchclust_index.query.vocabulary import Vocabulary
 
 seeded = settings(max_examples=300, derandomize=True, deadline=None, database=None)
 word = st.text("abé猫", min_size=1, max_size=5)

@@ -4,8 +4,8 @@ import math
 import re
 
 from searchclust.errors import QueryError
+from searchclust.query import tree
 from searchclust.text import fold, key
-from searchclust_index.query import tree
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _YEAR, _DAY = r"(?P<year>[12]\d{3})", r"(?P<day>[0-3]?\d)(?:st|nd|rd|th)?"

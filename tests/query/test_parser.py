@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 import searchclust
 from searchclust.errors import LimitError, QueryError
+from searchclust.query import parse
+from searchclust.query.syntax import OPERATORS
+from searchclust.query.tree import And, Boost, Fuzzy, Not, Or, Pattern, Phrase, Range, Word
 from searchclust.text import Analyzer
-from searchclust_index.query import parse
-from searchclust_index.query.syntax import OPERATORS
-from searchclust_index.query.tree import And, Boost, Fuzzy, Not, Or, Pattern, Phrase, Range, Word
 from tests.index.samples import sample
 
 X, Y, Z = (Word(None, letter) for letter in "xyz")
