@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import pluggy
 
+from searchclust.backend import Backend
 from searchclust.options import Options
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from searchclust.backend import Backend
     from searchclust.features import Features
-    from searchclust.reading import Reader
 
 hookspec = pluggy.HookspecMarker("searchclust")
 hookimpl = pluggy.HookimplMarker("searchclust")
@@ -64,6 +63,36 @@ class Refiner:
     summary: str = ""
 
 
+@dataclass(frozen=True)
+class Reader:
+    """A file format: `read(source)` yields its records, or raises if the file is unreadable.
+
+    It takes a `searchclust.reading.Source` and yields `searchclust.reading.Record`s.
+    `suffixes` are in lower case, with the dot. `recognise` sees the start of a file as text.
+    It finds the format under a vague or wrong suffix, and on standard input.
+    """
+
+    name: str
+    read: Callable[[Any], Iterable[Any]]
+    suffixes: tuple[str, ...] = ()
+    summary: str = ""
+    recognise: Callable[[str], object] | None = None
+
+
+@dataclass(frozen=True)
+class Segmenter:
+    """Finds the words in text that has no spaces: `load(user_words)` returns a function `cut`.
+
+    `cut(text)` takes one unbroken run of the `scripts`, and returns its words in order. Joined,
+    they must equal the text. `scripts` are Unicode's names for them, such as "Han" or "Thai".
+    """
+
+    name: str
+    load: Callable[[tuple[str, ...]], Callable[[str], Iterable[str]]]
+    scripts: tuple[str, ...] = ("Han",)
+    summary: str = ""
+
+
 @hookspec
 def searchclust_clusterers() -> Sequence[Clusterer]:
     """The algorithms that this plugin adds."""
@@ -85,4 +114,10 @@ def searchclust_readers() -> Sequence[Reader]:
 @hookspec
 def searchclust_backends() -> Sequence[Backend]:
     """The kinds of index that this plugin adds."""
+    raise NotImplementedError
+
+
+@hookspec
+def searchclust_segmenters() -> Sequence[Segmenter]:
+    """The word segmenters that this plugin adds."""
     raise NotImplementedError

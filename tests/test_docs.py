@@ -27,6 +27,10 @@ def page(name):
     return (DOCS / f"{name}.md").read_text(encoding="utf-8")
 
 
+def manual():
+    return "\n".join(page(path.stem) for path in sorted(DOCS.glob("*.md")))
+
+
 def members(kind):
     names = {*vars(kind), *(field.name for field in dataclasses.fields(kind))}
     return {name for name in names if not name.startswith("_")}
@@ -34,7 +38,7 @@ def members(kind):
 
 def documented(kind):
     """The names in the first column of the table that is headed by a class."""
-    rows = page("plugins").partition(f"\n| `{kind.__name__}` |")[2].partition("\n\n")[0]
+    rows = manual().partition(f"\n| `{kind.__name__}` |")[2].partition("\n\n")[0]
     cells = re.findall(r"^\| (.*?) \|", rows, re.MULTILINE)
     return set(re.findall(r"`(\w+)", " ".join(cells)))
 
@@ -55,7 +59,7 @@ def shell(script, folder):
 def test_every_hook_has_a_section():
     hooks = {name for name, value in vars(plugin).items() if hasattr(value, "searchclust_spec")}
     assert hooks
-    assert set(re.findall(r"^### `(\w+)`", page("plugins"), re.MULTILINE)) == hooks
+    assert set(re.findall(r"^#+ `(searchclust_\w+)`", manual(), re.MULTILINE)) == hooks
 
 
 @pytest.mark.parametrize("kind", [Features, Clusterer, Group, Refiner, Reader, Backend])
@@ -70,15 +74,12 @@ def test_every_documented_member_exists(kind):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_and_flag_is_documented(name):
-    manual = page("cli")
-    assert re.search(rf"^\| `{name}\b", manual, re.MULTILINE)
-    if name == "serve":  # its flags are with the rest of the server
-        manual = "".join(page(path.stem) for path in DOCS.glob("*.md"))
+    assert re.search(rf"^\| `{name}\b", page("cli"), re.MULTILINE)
     command = main.get_command(click.Context(main), name)
     flags = {
         (p.secondary_opts or p.opts)[-1] for p in command.params if isinstance(p, click.Option)
     }
-    assert flags <= set(re.findall(r"--[a-z-]+", manual))
+    assert flags <= set(re.findall(r"--[a-z-]+", manual()))
 
 
 @needs_bash
