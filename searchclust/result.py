@@ -9,9 +9,12 @@ from typing import Any
 from searchclust.arrays import Array
 from searchclust.backend import Facets
 from searchclust.errors import NotFoundError
+from searchclust.folders.notes import Note
 from searchclust.lazy import cached_property
 from searchclust.search.facets import FACET_VALUES
 from searchclust.search.hits import Hit, Ranking
+
+OTHER = "other"  # the id of the hits in no folder; those of folder 2 are "2.other"
 
 
 @dataclass(eq=False)
@@ -24,6 +27,8 @@ class Folder:
     _strengths: Callable[[], list[float]] = field(repr=False)
     _words: Callable[[], list[list[str]]] = field(repr=False)
     _folders: Callable[[], list[Folder]] = field(repr=False, default=list)
+    summary: str | None = field(repr=False, default=None)
+    """A sentence on what the hits are about, if the labeller wrote one."""
 
     @cached_property
     def strengths(self) -> list[float]:
@@ -39,6 +44,28 @@ class Folder:
     def folders(self) -> list[Folder]:
         return self._folders()
 
+    @property
+    def other(self) -> list[Hit]:
+        """Its hits that are in no sub-folder. That is all of them, if it has none."""
+        return _unfiled(self.hits, self.folders)
+
+    @property
+    def other_folder(self) -> Folder:
+        """The same hits as a folder that can be opened, with an id such as "2.other"."""
+        hits = self.other
+
+        def of_those(values: list[Any]) -> list[Any]:
+            by_hit = dict(zip(self.hits, values, strict=True))
+            return [by_hit[hit] for hit in hits]
+
+        return Folder(
+            f"{self.id}.{OTHER}",
+            "Other",
+            hits,
+            lambda: of_those(self.strengths),
+            lambda: of_those(self.words),
+        )
+
     @cached_property
     def facets(self) -> Facets:
         """The commonest values of each field among this folder's hits, with their counts."""
@@ -48,11 +75,13 @@ class Folder:
         return {
             "id": self.id,
             "label": self.label,
+            "summary": self.summary,
             "hits": [hit.id for hit in self.hits],
             "strengths": self.strengths,
             "words": self.words,
             "facets": _facets_dict(self.facets),
             "folders": [folder.to_dict() for folder in self.folders],
+            "other": [hit.id for hit in self.other],
         }
 
 
@@ -67,6 +96,7 @@ class Result:
     folders: list[Folder]
     _ranking: Ranking = field(repr=False)
     _vectors: Callable[[], Array] | None = field(repr=False, default=None)
+    _notes: Callable[[], list[Note]] = field(repr=False, default=list)
 
     @property
     def exact(self) -> int:
@@ -80,8 +110,19 @@ class Result:
 
     @cached_property
     def other(self) -> list[Hit]:
-        placed = {hit.id for folder in self.folders for hit in folder.hits}
-        return [hit for hit in self.hits if hit.id not in placed]
+        """The hits that are in no folder."""
+        return _unfiled(self.hits, self.folders)
+
+    @property
+    def other_folder(self) -> Folder:
+        """The same hits as a folder that can be opened. Nothing ties them, so strengths are 0."""
+        hits = self.other
+        return Folder(OTHER, "Other", hits, lambda: [0.0] * len(hits), lambda: [[] for _ in hits])
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        """What a reader should know about these folders, such as why there are none."""
+        return self._notes()
 
     @cached_property
     def facets(self) -> Facets:
@@ -98,10 +139,15 @@ class Result:
         return suggest() if suggest else None
 
     def folder(self, name: str | int) -> Folder:
-        """The folder with this id, such as "2.1", or this label."""
+        """The folder with this id, such as "2.1", "2.other" or "other", or with this label."""
+        wanted = str(name).casefold()
+        if wanted == OTHER:
+            return self.other_folder
         for folder in walk(self.folders):
-            if str(name).casefold() in (folder.id, folder.label.casefold()):
+            if wanted in (folder.id, folder.label.casefold()):
                 return folder
+            if wanted == f"{folder.id}.{OTHER}":
+                return folder.other_folder
         raise NotFoundError(f"This result has no folder {name!r}.")
 
     def to_dict(self, hits: slice = slice(None)) -> dict[str, Any]:
@@ -110,8 +156,10 @@ class Result:
             "query": self.query,
             "algorithm": self.algorithm,
             "total": self.total,
+            "exact": self.exact,
             "grouped": len(self.hits),
             "suggestion": self.suggestion,
+            "notes": [note.to_dict() for note in self.notes],
             "hits": [hit.to_dict() for hit in self.hits[hits]],
             "folders": [folder.to_dict() for folder in self.folders],
             "other": [hit.id for hit in self.other],
@@ -124,6 +172,11 @@ def walk(folders: Sequence[Folder]) -> Iterator[Folder]:
     for folder in folders:
         yield folder
         yield from walk(folder.folders)
+
+
+def _unfiled(hits: Sequence[Hit], folders: Sequence[Folder]) -> list[Hit]:
+    filed = {hit.id for folder in folders for hit in folder.hits}
+    return [hit for hit in hits if hit.id not in filed]
 
 
 def _facets_dict(facets: Facets) -> dict[str, list[dict[str, Any]]]:

@@ -33,8 +33,7 @@ def browse(depth: int | None, output: Output, target: Target) -> None:
     with target.open() as index:
         result = index.browse()
         if depth := depth or _TEXT_DEPTH * (output.format == "text"):
-            name = output.folder or "other"
-            _prune((result if name.casefold() == "other" else result.folder(name)).folders, depth)
+            _prune((result.folder(output.folder) if output.folder else result).folders, depth)
         output.show(result)
 
 

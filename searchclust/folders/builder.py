@@ -1,7 +1,7 @@
 """From a clusterer's groups to folders: what the core does once, for every algorithm."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from searchclust.features import Features
 from searchclust.folders.labels import Label, LabelFilter, label_groups
 from searchclust.folders.membership import MembershipScores, with_newcomers
 from searchclust.folders.method import Method
+from searchclust.folders.notes import Note
 from searchclust.plugin import Group
 from searchclust.result import Folder
 from searchclust.search.hits import Hit
@@ -31,6 +32,7 @@ class FolderBuilder:
     grouping: Grouping
     copies: dict[int, list[Hit]]
     filters: LabelFilter
+    notes: list[Note] = field(default_factory=list)  # about the top level
 
     def folders(
         self,
@@ -50,12 +52,20 @@ class FolderBuilder:
         weights = np.array([len(self.copies[rank]) for rank in features.ranks.tolist()])
         groups, membership, crowded_out = self._worth_showing(groups, weights, sample.size, above)
         if not groups:
+            if not above:
+                self.notes.append(self._why_no_groups(sample))
             return []
 
         given = [group.label for group in groups]
         labels = label_groups(sample, membership[:, : sample.size], given, self.filters, above)
         named = [(group, label) for group, label in zip(groups, labels, strict=True) if label]
         membership = membership[np.array([label is not None for label in labels])]
+
+        if not above and not named:
+            self.notes.append(Note("no_labels"))
+        elif not above and sample is not features:
+            counts = {"sample": int(weights[: sample.size].sum()), "hits": int(weights.sum())}
+            self.notes.append(Note("sampled", counts))
 
         force = self.grouping.place_all and not above
         waiting = force | crowded_out | (np.arange(features.size) >= sample.size)
@@ -68,6 +78,13 @@ class FolderBuilder:
             self._folder(f"{prefix}{number}", belonging, n, above, *named[n])
             for number, n in enumerate(order.tolist(), 1)
         ]
+
+    def _why_no_groups(self, features: Features) -> Note:
+        if features.size < LEAST_HITS:
+            return Note("too_few_hits", {"least": LEAST_HITS})
+        if not features.tokens.content_terms:
+            return Note("no_words")
+        return Note("no_groups", {"algorithm": self.method.clusterer.name})
 
     def _worth_showing(
         self, groups: Sequence[Group], weights: Array, sampled: int, above: tuple[str, ...]

@@ -19,15 +19,17 @@ from searchclust.features.lexicon import entries_of
 from searchclust.folders.builder import FolderBuilder
 from searchclust.folders.labels import LabelFilter
 from searchclust.folders.method import Method
+from searchclust.folders.notes import Note
 from searchclust.options import parse_options
 from searchclust.plugin import Clusterer, Refiner
 from searchclust.registry import Registry
-from searchclust.result import Result
+from searchclust.result import Result, walk
 from searchclust.search.hits import Hit, Ranking
 from searchclust.settings import MAX_HITS, Grouping, Lexicon, Settings
 from searchclust.text import Analyzer, Corpus, Kind
 
 _MUCH_REPEATED = 0.005  # of the hits
+_LISTED = 10  # preferred labels that a note names
 _OPERATORS = {"AND", "OR", "NOT"}
 
 
@@ -91,9 +93,17 @@ def group(
         by_rank: Array = features.vectors[[rows[hit.rank] for hit in hits]]
         return by_rank
 
-    return result(
-        FolderBuilder(method, grouping, copies, filters).folders(features), ranking, vectors
-    )
+    builder = FolderBuilder(method, grouping, copies, filters)
+    folders = builder.folders(features)
+
+    def notes() -> list[Note]:
+        unused = filters.unused_preferred(folder.label for folder in walk(folders))
+        # Of a long vocabulary most labels fit no one search, which is news only if none does.
+        if unused and (len(unused) <= _LISTED or len(unused) == len(lexicon.preferred_labels)):
+            return [*builder.notes, Note("preferred_unused", {"labels": unused[:_LISTED]})]
+        return builder.notes
+
+    return result(folders, ranking, vectors, notes)
 
 
 def _copies(corpus: Corpus, hits: list[Hit]) -> dict[int, list[Hit]]:

@@ -29,11 +29,16 @@ _SMALL = 400
 _TO_LABEL = 1000
 _PARTS = (3, 4, 5, 6, 7, 8, 10, 12, 15, 18)
 _DEEPEST = 8
+# Raise the number whenever trees are stored, grouped or labelled differently, so that a tree
+# which an earlier release cached is built again.
+_CACHE_NAME = "topics-2"
 
 
 def topic_tree(snapshot: Snapshot, plugins: Registry) -> TopicTree:
     """The tree for this state of the index, built on first use."""
-    stored = snapshot.cached("topics", lambda: msgspec.json.encode(_Builder(snapshot, plugins)()))
+    stored = snapshot.cached(
+        _CACHE_NAME, lambda: msgspec.json.encode(_Builder(snapshot, plugins)())
+    )
     return msgspec.json.decode(stored, type=TopicTree)
 
 

@@ -1,7 +1,7 @@
 """The tree of topics as a `Result` whose documents are read only when they are looked at."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Container, Sequence
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from searchclust.backend import Facets, Matches, Snapshot
@@ -16,12 +16,25 @@ from searchclust.settings import DEFAULT_ALGORITHM
 
 Item = TypeVar("Item")
 _BATCH = 200
+FacetCounter = Callable[[Sequence[str], int], Facets]
 
 
-def browse(snapshot: Snapshot, plugins: Registry) -> Result:
-    """Every document is a hit, in the order of the tree."""
+def browse(
+    snapshot: Snapshot,
+    plugins: Registry,
+    keep: Container[str] | None = None,
+    facets: FacetCounter | None = None,
+) -> Result:
+    """Every document is a hit, in the order of the tree; or only those whose ids are in `keep`.
+
+    `facets` is `Matches.facets` for those documents. Without it they are read to be counted.
+    """
     tree = topic_tree(snapshot, plugins)
-    ranking = _BatchedRanking(snapshot, tree.ids)
+    if keep is not None:
+        tree = tree.only(keep)
+    elif facets is None:
+        facets = partial(_facets_of_all, snapshot)
+    ranking = _BatchedRanking(snapshot, tree.ids, facets)
     hits = ranking.hits()
 
     def folder(topic: Topic) -> Folder:
@@ -37,15 +50,16 @@ def browse(snapshot: Snapshot, plugins: Registry) -> Result:
     return Result("", DEFAULT_ALGORITHM, len(hits), hits, folder(tree.root).folders, ranking)
 
 
+def _facets_of_all(snapshot: Snapshot, fields: Sequence[str], most: int) -> Facets:
+    count = snapshot.search("*", 1, ()).facets
+    return count(fields, most) if count else {}
+
+
 class _BatchedRanking(Ranking):
-    def __init__(self, snapshot: Snapshot, ids: list[str]) -> None:
+    def __init__(self, snapshot: Snapshot, ids: list[str], facets: FacetCounter | None) -> None:
         @lru_cache(maxsize=4)
         def batch(number: int) -> Ranking:
             return Ranking(snapshot.fetch(ids[number * _BATCH : (number + 1) * _BATCH]))
-
-        def facets(fields: Sequence[str], most: int) -> Facets:
-            count = snapshot.search("*", 1, ()).facets
-            return count(fields, most) if count else {}
 
         self._batch, size = batch, len(ids)
         documents = _Batched(size, lambda number: batch(number).matches.documents)

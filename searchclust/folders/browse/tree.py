@@ -1,8 +1,12 @@
 """The tree of topics as it is stored: labels, ids and numbers, and no text."""
 
+from collections.abc import Container
+from itertools import accumulate, compress
+
 import msgspec
 
 from searchclust.errors import NotFoundError
+from searchclust.result import OTHER
 
 
 class Topic(msgspec.Struct, frozen=True):
@@ -22,7 +26,7 @@ class Topic(msgspec.Struct, frozen=True):
     def other(self) -> "Topic":
         """The documents that are in none of its sub-topics."""
         start = self.topics[-1].end if self.topics else self.start
-        return Topic("other", "Other", start, self.end, [])
+        return Topic(f"{self.id}.{OTHER}".lstrip("."), "Other", start, self.end, [])
 
 
 class TopicTree(msgspec.Struct, frozen=True):
@@ -33,10 +37,11 @@ class TopicTree(msgspec.Struct, frozen=True):
     strengths: list[float]
 
     def trail(self, id: str) -> list[Topic]:
-        """The topics from the root down to one such as "2.1" or "other". "" is the root."""
+        """The topics from the root down to one such as "2.1" or "2.other". "" is the root."""
         trail = [self.root]
         while trail[-1].id != id:
-            below = [*trail[-1].topics, *([self.root.other] if len(trail) == 1 else [])]
+            last = trail[-1]
+            below = [] if last.id.endswith(OTHER) else [*last.topics, last.other]
             step = next((topic for topic in below if f"{id}.".startswith(f"{topic.id}.")), None)
             if step is None:
                 raise NotFoundError(f"The collection has no topic {id!r}.")
@@ -45,3 +50,15 @@ class TopicTree(msgspec.Struct, frozen=True):
 
     def ids_in(self, topic: Topic) -> list[str]:
         return self.ids[topic.start : topic.end]
+
+    def only(self, keep: Container[str]) -> "TopicTree":
+        """The same topics, ids and labels with only these documents. Empty topics are left out."""
+        kept = [id_ in keep for id_ in self.ids]
+        before = list(accumulate(kept, initial=0))  # how many are kept before each place
+
+        def narrowed(topic: Topic) -> Topic:
+            topics = [inner for inner in map(narrowed, topic.topics) if inner.size]
+            return Topic(topic.id, topic.label, before[topic.start], before[topic.end], topics)
+
+        ids, strengths = list(compress(self.ids, kept)), list(compress(self.strengths, kept))
+        return TopicTree(narrowed(self.root), ids, strengths)

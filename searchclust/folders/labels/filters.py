@@ -1,12 +1,12 @@
 """Which labels may be shown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from searchclust.lazy import cached_property
 from searchclust.settings import Lexicon
-from searchclust.text import Analyzer, fold, key, stem
+from searchclust.text import Analyzer, fold, is_unspaced, key, stem
 from searchclust.text.stopwords import stop_words, weak_keys
 
 _LONGEST = 200
@@ -28,6 +28,19 @@ class LabelFilter:
         """A clusterer's label, less its parts that are banned, boilerplate or only the query."""
         parts = " ".join(label.split())[:_LONGEST].split(", ")
         return ", ".join(part for part in parts if self._tells(part) and self.allows(part))
+
+    def unused_preferred(self, labels: Iterable[str]) -> list[str]:
+        """The preferred labels that are no part of any of these labels."""
+        unused = {self._stems(label): label for label in self.lexicon.preferred_labels}
+        for label in labels if unused else ():
+            used = self._stems(label)
+            unused = {stems: text for stems, text in unused.items() if stems not in used}
+        return list(unused.values())
+
+    def _stems(self, text: str) -> str:
+        """The same for any inflection, letter case or segmentation of a text."""
+        stems = map(stem, self.analyzer.words(text))
+        return "".join(each if is_unspaced(each) else f" {each} " for each in stems)
 
     def _tells(self, text: str) -> bool:
         words = self.analyzer.words(text)
