@@ -11,6 +11,7 @@ from starlette.responses import Response
 from searchclust.errors import InputError
 from searchclust.folders import pipeline
 from searchclust.folders.browse import Topic
+from searchclust.formats.shapes import ResultData
 from searchclust.result import Result
 from searchclust.search.hits import Ranking
 from searchclust.web import schemas
@@ -124,9 +125,9 @@ def _result_reply(result: Result, asked: schemas.Clustering) -> Response:
 
 
 ENDPOINTS = [
-    Endpoint("GET", "/api/search", search, schemas.Search, schemas.Result),
-    Endpoint("POST", "/api/search", search, schemas.Search, schemas.Result),
-    Endpoint("POST", "/api/cluster", cluster, schemas.Cluster, schemas.Result),
+    Endpoint("GET", "/api/search", search, schemas.Search, ResultData),
+    Endpoint("POST", "/api/search", search, schemas.Search, ResultData),
+    Endpoint("POST", "/api/cluster", cluster, schemas.Cluster, ResultData),
     Endpoint("GET", "/api/browse", browse, schemas.Browse, schemas.TopicPage),
     Endpoint("GET", "/api/document", document, schemas.Lookup, schemas.Document),
     Endpoint("GET", "/api/plugins", plugins, None, schemas.Plugins),

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
+from searchclust.formats.shapes import HitData
 from searchclust.options import Options, about
 from searchclust.settings import DEFAULT_HITS, MAX_HITS, MAX_LEXICON_ENTRIES, Grouping
 
@@ -60,43 +61,6 @@ class Lookup(Options, frozen=True):
     similar: Annotated[int, about("List this many similar documents.", ge=0, le=100)] = 0
 
 
-class Hit(Struct):
-    id: str
-    title: str
-    snippet: str
-    marks: Annotated[list[tuple[int, int]], about("Where the query's words are in the snippet.")]
-    url: str | None
-    score: float
-    fields: dict[str, Any]
-
-
-class FacetValue(Struct):
-    value: str
-    count: int
-
-
-class Folder(Struct):
-    id: str
-    label: str
-    hits: Annotated[list[str], about("Ids in rank order, those of sub-folders included.")]
-    strengths: Annotated[list[float], about("For each hit, how strongly it belongs, up to 1.")]
-    words: Annotated[list[list[str]], about("For each hit, the words that tie it to the folder.")]
-    facets: dict[str, list[FacetValue]]
-    folders: list["Folder"]
-
-
-class Result(Struct):
-    query: str
-    algorithm: str
-    total: Annotated[int, about("How many documents match.")]
-    grouped: Annotated[int, about("How many of them were grouped.")]
-    suggestion: Annotated[str | None, about("The query with its misspelt words mended.")]
-    hits: list[Hit]
-    folders: list[Folder]
-    other: Annotated[list[str], about("The ids of the hits that are in no folder.")]
-    facets: dict[str, list[FacetValue]]
-
-
 class Topic(Struct):
     id: str
     label: str
@@ -105,7 +69,7 @@ class Topic(Struct):
 
 
 class TopicPage(Topic):
-    hits: Annotated[list[Hit], about("Its documents: those of each sub-topic, then the rest.")]
+    hits: Annotated[list[HitData], about("Its documents: those of each sub-topic, then the rest.")]
 
 
 class Document(Struct):
@@ -115,7 +79,7 @@ class Document(Struct):
     url: str | None
     fields: dict[str, Any]
     original: Annotated[str | None, about("The address of its file, if that can be downloaded.")]
-    similar: list[Hit]
+    similar: list[HitData]
 
 
 class Plugin(Struct):
