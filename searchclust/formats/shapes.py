@@ -29,20 +29,30 @@ FacetsData = dict[str, list[FacetValueData]]
 class FolderData(TypedDict):
     id: Annotated[str, about('Its place in this result, such as "2.1".')]
     label: Annotated[str, about("Its name.")]
+    summary: Annotated[str | None, about("A sentence about it, if the labeller wrote one.")]
     hits: Annotated[list[str], about("Ids in rank order, those of sub-folders included.")]
     strengths: Annotated[list[float], about("For each hit, how strongly it belongs, up to 1.")]
     words: Annotated[list[list[str]], about("For each hit, the words that tie it to the folder.")]
     facets: Annotated[FacetsData, about("The commonest values of each field among its hits.")]
     folders: Annotated[list["FolderData"], about("Its sub-folders.")]
+    other: Annotated[list[str], about("The ids of its hits that are in no sub-folder.")]
+
+
+class NoteData(TypedDict):
+    kind: Annotated[str, about('What happened, as a name such as "sampled".')]
+    values: Annotated[dict[str, Any], about("The numbers and words in the message.")]
+    message: Annotated[str, about("The same in an English sentence.")]
 
 
 class ResultData(TypedDict):
     query: Annotated[str, about("The query, as it was given.")]
     algorithm: Annotated[str | None, about("The clusterer that made the folders, if any did.")]
     total: Annotated[int, about("How many documents match.")]
-    grouped: Annotated[int, about("How many of them were taken as hits.")]
+    exact: Annotated[int, about("How many of them hold every word. The rest are near matches.")]
+    grouped: Annotated[int, about("How many matches were taken as hits.")]
     suggestion: Annotated[str | None, about("The query with its misspelt words mended.")]
     hits: Annotated[list[HitData], about("The hits that were asked for, in order.")]
     folders: Annotated[list[FolderData], about("The folders, largest first.")]
     other: Annotated[list[str], about("The ids of the hits that are in no folder.")]
     facets: Annotated[FacetsData, about("The commonest values of each field among all matches.")]
+    notes: Annotated[list[NoteData], about("What a reader should know about the folders.")]
