@@ -12,6 +12,7 @@ from searchclust.settings import Settings
 
 if TYPE_CHECKING:
     from searchclust.features import Collection
+    from searchclust.registry import Registry
     from searchclust.text import Analyzer, Corpus
 
 Facets = dict[str, list[tuple[str, int]]]
@@ -118,9 +119,9 @@ class Store(Protocol):
 
 @dataclass(frozen=True)
 class Backend:
-    """A kind of index: `open(location, create, options)` serves URLs of these `schemes`."""
+    """A kind of index. `open(location, create, options, plugins)` serves URLs of its `schemes`."""
 
     name: str
-    open: Callable[[str, bool, Mapping[str, Any]], Store]
+    open: Callable[[str, bool, Mapping[str, Any], Registry], Store]
     schemes: tuple[str, ...] = ()
     summary: str = ""

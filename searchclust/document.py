@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -14,7 +15,7 @@ MAX_DOCUMENT_CHARACTERS = 10_000_000
 OWN_KEYS = ("id", "title", "text", "url")
 
 
-class Anchor(msgspec.Struct, frozen=True, omit_defaults=True):
+class Anchor(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A place in a document's text where a page, a slide, a chapter or a heading starts.
 
     It describes the text from the character at `start` up to the next anchor. `page` counts from
@@ -37,11 +38,14 @@ class Document(msgspec.Struct, frozen=True, omit_defaults=True):
     fields: dict[str, Any] = {}
     source: str | None = None
     anchors: tuple[Anchor, ...] = ()
+    embedding: bytes | None = None  # set by an index that has an encoder
 
     def to_dict(self) -> dict[str, Any]:
         """The flat mapping that `as_document` reads back."""
-        own = {"id": self.id, "title": self.title, "text": self.text, "url": self.url}
-        if self.fields.keys().isdisjoint(OWN_KEYS) and "fields" not in self.fields:
+        own: dict[str, Any] = {key: getattr(self, key) for key in OWN_KEYS}
+        if self.anchors:
+            own["anchors"] = msgspec.to_builtins(list(self.anchors))
+        if self.fields.keys().isdisjoint(own) and "fields" not in self.fields:
             return own | self.fields
         return own | {"fields": self.fields}
 
@@ -70,6 +74,8 @@ def as_document(given: DocumentLike) -> Document:
         given = Document(text=given)
     else:
         raise InputError(f"A document is a mapping or a string, not {type(given).__name__}.")
+    if given.anchors and not all(_is_anchor(anchor) for anchor in given.anchors):
+        raise InputError(f"The anchors of document {given.id!r} must be Anchors that start from 0.")
     if len(given.title) + len(given.text) > MAX_DOCUMENT_CHARACTERS:
         raise LimitError(
             f"Document {given.id!r} is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters."
@@ -109,11 +115,22 @@ def _from_mapping(given: Mapping[str, Any]) -> Document:
     id_, title, text, url = own = [fields.pop(key, "") for key in OWN_KEYS]
     if not (type(id_) is type(title) is type(text) is type(url) is str):
         id_, title, text, url = map(_own_text, OWN_KEYS, own)
+    anchors: tuple[Anchor, ...] = ()
     if fields:
+        if "anchors" in fields:
+            # A value of any other shape is the caller's own field of that name.
+            with suppress(msgspec.ValidationError):
+                anchors = msgspec.convert(fields["anchors"], tuple[Anchor, ...])
+                if anchors:
+                    del fields["anchors"]
         if isinstance(fields.get("fields"), Mapping):
             fields |= fields.pop("fields")
         fields = {str(key): plain(value) for key, value in fields.items()}
-    return Document(id_, title, text, url or None, fields)
+    return Document(id_, title, text, url or None, fields, None, anchors)
+
+
+def _is_anchor(given: Any) -> bool:
+    return isinstance(given, Anchor) and isinstance(given.start, int) and given.start >= 0
 
 
 def _own_text(key: str, value: Any) -> str:

@@ -20,7 +20,7 @@ from searchclust.result import Result
 from searchclust.search.facets import parse_filters
 from searchclust.search.hits import Ranking
 from searchclust.settings import DEFAULT_HITS, MAX_HITS, Settings
-from searchclust.text import language_code
+from searchclust.text import Analyzer, language_code
 
 if TYPE_CHECKING:
     from searchclust.reading import Report
@@ -48,7 +48,7 @@ def open(
             raise OptionError(f"No installed backend opens {scheme}:// addresses.")
     backend = serving[0] if is_url else plugins.get("backends", "whoosh")
     parse_options(Settings, settings, "the index")  # before anything is created
-    index = Index(backend.open(location, create, backend_options or {}), plugins)
+    index = Index(backend.open(location, create, backend_options or {}, plugins), plugins)
     if settings:
         index.configure(**settings)
     return index
@@ -197,7 +197,7 @@ class Index:
         with self.store.writer() as writer:
             old = writer.before.settings
             new = _changed(old, changes)
-            rebuild |= (old.language, old.user_words) != (new.language, new.user_words)
+            rebuild |= Analyzer.of(old) != Analyzer.of(new)
             writer.configure(new, rebuild=rebuild)
 
     def _arranger(

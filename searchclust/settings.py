@@ -28,12 +28,15 @@ class Lexicon(Options, frozen=True):
 
 
 class Settings(Lexicon, frozen=True):
-    """What an index keeps. A change of `language` or `user_words` rebuilds it."""
+    """What an index keeps. A change of `language`, `user_words` or `segmenter` rebuilds it."""
 
     language: Annotated[
         str | None, about("The documents' language, as a code or an English name; else detected.")
     ] = None
     user_words: Annotated[tuple[str, ...], about("Chinese words to keep whole.")] = ()
+    segmenter: Annotated[
+        str | None, about("What cuts Chinese, or another script without spaces, into words.")
+    ] = None
 
 
 class Grouping(Lexicon, frozen=True):

@@ -1,10 +1,14 @@
 """Turns text into a `Corpus`."""
 
+from __future__ import annotations
+
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, filterfalse
+from typing import TYPE_CHECKING
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -18,6 +22,10 @@ from searchclust.text.detect import detect
 from searchclust.text.forms import (
     END,
     LETTER,
+    MARKS,
+    NEW_HEADING,
+    NEW_KEYWORD,
+    NEW_PASSAGE,
     RESERVED,
     SEAM,
     UNDERSCORE,
@@ -27,12 +35,21 @@ from searchclust.text.forms import (
 )
 from searchclust.text.languages import CODES, NUMBERS, language_code
 from searchclust.text.normalize import is_unspaced, without_markup
+from searchclust.text.passages import is_one_passage, passage_spans
 from searchclust.text.strings import Strings
+
+if TYPE_CHECKING:
+    from searchclust.registry import Registry
+    from searchclust.settings import Settings
 
 _TOKEN = re.compile(f"({LETTER}++)")
 _RESERVED = re.compile(f"[{''.join(RESERVED)}]")
 _BATCH = 1_000_000  # characters
-_PROBE = "Generously running naïve C++ tests; Häuser, книгами, ＢＥＲＴ_2"
+# A little of each script, so that a new stemmer, segmenter or OpenCC shows in the fingerprint.
+_PROBE = (
+    "Generously running naïve C++ tests; Häuser, книгами, ＢＥＲＴ_2 "
+    "南京市长江大桥的研究生在乾燥的後院裡學習神經網絡，データベースとは ภาษาไทยง่าย"
+)
 
 
 @dataclass(frozen=True)
@@ -41,10 +58,17 @@ class Analyzer:
 
     language: str | None = None
     user_words: tuple[str, ...] = ()
+    segmenter: str | None = None
+    plugins: Registry | None = None
 
     def __post_init__(self) -> None:
         if self.language is not None:
             object.__setattr__(self, "language", language_code(self.language))
+
+    @classmethod
+    def of(cls, settings: Settings, plugins: Registry | None = None) -> Analyzer:
+        """The analyser of an index. Its segmenter is looked for among the `plugins`."""
+        return cls(settings.language, settings.user_words, settings.segmenter, plugins)
 
     def analyse(self, documents: Iterable[Document]) -> Corpus:
         """Whole documents, each judged by itself, as an index stores them."""
@@ -69,6 +93,11 @@ class Analyzer:
         sections = [section for text in texts for section in (text, "", "")]
         return self._analyse(sections, language or self.language or "en", together=False)
 
+    def values(self, texts: Iterable[str]) -> Corpus:
+        """The values of metadata fields, each as a title. They are matched without stemming."""
+        english = replace(self, language="en")
+        return english.analyse(Document(title=text) for text in texts).unstemmed()
+
     def words(self, text: str) -> list[str]:
         """The words of a text, as written."""
         return list(map(restored, self._split([text])[1:-1:2]))
@@ -76,11 +105,12 @@ class Analyzer:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with the settings, and with any library that analyses differently."""
-        terms = self.phrases([_PROBE]).atoms().keys.tolist()
+        probe = self.phrases([_PROBE])
+        terms = probe.forms["term"][probe.tokens].tolist()
         return xxh3_64_hexdigest(repr((self.language, self.user_words, terms)).encode())
 
     def _split(self, sections: Sequence[str]) -> list[str]:
-        """A gap and a token in turn."""
+        """The text of all the sections as one list: a gap, a token, a gap, a token and so on."""
         text = "".join(sections)
         if any(reserved in text for reserved in RESERVED):
             sections = [_RESERVED.sub(" ", section) for section in sections]
@@ -89,6 +119,8 @@ class Analyzer:
         if "+" in text or "#" in text:
             sections = [with_tails(s) if "+" in s or "#" in s else s for s in sections]
         text = f"{SEAM}{END}{SEAM}".join([*sections, ""]).replace("_", UNDERSCORE)
+        if not text.isascii():  # some systems save a letter and its marks as separate characters
+            text = unicodedata.normalize("NFC", text)
         if any(map(is_unspaced, filterfalse(str.isascii, sections))):
             text = with_seams(text, self.user_words)
         return _TOKEN.split(text)[:-1]
@@ -148,8 +180,23 @@ def _batches(documents: Iterable[Document], fields: Sequence[str]) -> Iterator[l
 
 
 def _sections(document: Document, fields: Sequence[str]) -> tuple[str, str, str]:
-    if not fields:
-        keywords = "; ".join(document.values("keywords")) if "keywords" in document.fields else ""
-        return document.title, document.text, keywords
-    others = [value for field in fields if field != "title" for value in document.values(field)]
-    return document.title if "title" in fields else "", "\n\n".join(others), ""
+    """The title, the text and the keywords, with marks between passages and between keywords."""
+    if fields:
+        others = [value for name in fields if name != "title" for value in document.values(name)]
+        title = document.title if "title" in fields else ""
+        return _unmarked(title), _unmarked("\n\n".join(others)), ""
+    text, keywords = _unmarked(document.text), ""
+    if not is_one_passage(document):
+        text = "".join(
+            (NEW_HEADING if opens_heading else NEW_PASSAGE) * (start > 0) + text[start:end]
+            for start, end, _, opens_heading in passage_spans(document)
+        )
+    if "keywords" in document.fields:
+        keywords = f";{NEW_KEYWORD}".join(map(_unmarked, document.values("keywords")))
+    return _unmarked(document.title), text, keywords
+
+
+def _unmarked(text: str) -> str:
+    for mark in MARKS:
+        text = text.replace(mark, " ")
+    return text

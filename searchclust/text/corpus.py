@@ -8,7 +8,7 @@ import numpy as np
 
 from searchclust.arrays import Array, among, offsets, owners, spans
 from searchclust.lazy import cached_property
-from searchclust.text.forms import Kind, key, term_keys
+from searchclust.text.forms import OPENS_HEADING, Kind, key, term_keys
 from searchclust.text.languages import CODES
 from searchclust.text.normalize import fold, is_unspaced
 from searchclust.text.strings import Strings
@@ -35,6 +35,26 @@ class Atoms(NamedTuple):
     def keys(self) -> Array:
         keys: Array = self.table[self.stream]
         return keys
+
+
+class Characters(NamedTuple):
+    """Form `forms[n]` is spelt `codes[bounds[n] : bounds[n + 1]]`: a zero, then its code points."""
+
+    forms: Array
+    codes: Array
+    bounds: Array
+
+
+class Passages(NamedTuple):
+    """Document `n` has the passages from `bounds[n]` up to `bounds[n + 1]`, and at least one.
+
+    A passage is the tokens from its start up to its end. Some open with a heading.
+    """
+
+    bounds: Array
+    starts: Array
+    ends: Array
+    open_with_heading: Array
 
 
 @dataclass(frozen=True)
@@ -139,23 +159,75 @@ class Corpus:
         """The stream that phrases are matched in.
 
         An atom is a word's term or, in a script without spaces, one character, so that a match
-        does not depend on where the segmenter cut. Punctuation between two characters is a `HOLE`.
+        does not depend on where the segmenter cut. A `HOLE` stands between two keywords, and for
+        punctuation between two characters, so that no phrase matches across it.
         """
-        unspaced = self.forms["kind"] >= Kind.UNSPACED
-        if not unspaced.any():
+        kinds = self.forms["kind"]
+        unspaced = kinds >= Kind.UNSPACED
+        has_keyword_gaps = (kinds[END_FORM + 1 :] == Kind.END).any()
+        if not unspaced.any() and not has_keyword_gaps:
             return Atoms(self.forms["term"], self.tokens, np.arange(len(self.tokens) + 1))
-        spellings = list(map(fold, self.surfaces.take(np.flatnonzero(unspaced)).tolist()))
-        # The table has a hole before each form's atoms; a token takes it only after a pause.
+        # The table has a hole before each form's atoms. A token takes it only where one is due.
+        _, codes, bounds = self.characters
         sizes = np.full(len(self.forms), 2)
-        sizes[unspaced] = [len(spelling) + 1 for spelling in spellings]
+        sizes[unspaced] = np.diff(bounds)
         first = offsets(sizes)
         table = np.repeat(self.forms["term"], sizes)
-        characters = "".join(HOLE + spelling for spelling in spellings)
-        table[np.repeat(unspaced, sizes)] = np.fromiter(map(key, characters), np.uint64)
-        within = unspaced[self.tokens]
-        parted = within & np.roll(within, 1) & (self.forms["kind"][self.gaps] >= Kind.PAUSE)
+        distinct, numbers = np.unique(codes, return_inverse=True)
+        keys = np.array([key(chr(code)) for code in distinct.tolist()], np.uint64)
+        table[np.repeat(unspaced, sizes)] = keys[numbers]
+        table[first[:-1]] = HOLE_KEY
+        within, gaps = unspaced[self.tokens], kinds[self.gaps]
+        parted = (within & np.roll(within, 1) & (gaps >= Kind.PAUSE)) | (gaps == Kind.END)
         starts, ends = first[self.tokens] + ~parted, first[self.tokens + 1]
         return Atoms(table, spans(starts, ends), offsets(ends - starts))
+
+    @cached_property
+    def characters(self) -> "Characters":
+        """The folded characters of the forms in scripts without spaces."""
+        forms = np.flatnonzero(self.forms["kind"] >= Kind.UNSPACED)
+        # All are folded in one call. Each then has a zero before it, in place of after it.
+        text = fold("\0" + self.surfaces.take(forms).data.tobytes().decode())
+        codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
+        return Characters(forms, codes[:-1], np.flatnonzero(codes == 0))
+
+    @cached_property
+    def passages(self) -> "Passages":
+        """The passages of all the documents' texts, in order."""
+        breaks = self.forms["breaks"]
+        places = np.flatnonzero(breaks.take(self.gaps)) if breaks.any() else np.zeros(0, np.int64)
+        marks = breaks[self.gaps[places]]
+        counts = marks % OPENS_HEADING  # over one where passages without a word come between
+        starts = np.concatenate([self.bounds[TEXT::SECTIONS], places.repeat(counts)])
+        headings = np.concatenate(
+            [np.zeros(len(self), bool), (marks >= OPENS_HEADING).repeat(counts)]
+        )
+        order = starts.argsort(kind="stable")
+        starts, bounds = starts[order], np.append(np.flatnonzero(order < len(self)), len(order))
+        ends = np.roll(starts, -1)
+        ends[bounds[1:] - 1] = self.bounds[TEXT + 1 :: SECTIONS] - 1
+        return Passages(bounds, starts, ends, headings[order])
+
+    def with_texts(self, rows: Array, starts: Array, ends: Array, counts: Array) -> "Corpus":
+        """Some documents, with only the tokens from each of `starts` up to `ends` for their text.
+
+        `counts` says how many of those stretches each document has. A row may come twice.
+        """
+        lows, highs = (edge.reshape(-1, SECTIONS) for edge in self._sections(rows))
+        # A document's stretches: its title, its own, then the text's closing token and keywords.
+        first = offsets(counts + 2)
+        own = spans(first[:-1] + 1, first[1:] - 1)
+        begins, stops = np.empty((2, first[-1]), np.int64)
+        begins[first[:-1]], stops[first[:-1]] = lows[:, TITLE], highs[:, TITLE]
+        begins[own], stops[own] = starts, ends
+        begins[first[1:] - 1], stops[first[1:] - 1] = highs[:, TEXT] - 1, highs[:, KEYWORDS]
+        places, at = spans(begins, stops), offsets(stops - begins)
+        gaps = self.gaps[places]
+        gaps[at[own[begins[own] != stops[own - 1]]]] = ELLIPSIS_FORM
+        gaps[at[first[1:] - 1][begins[first[1:] - 1] != stops[first[1:] - 2]]] = ELLIPSIS_FORM
+        section_starts = np.stack([at[first[:-1]], at[first[:-1] + 1], at[first[1:] - 1] + 1], 1)
+        bounds = np.append(section_starts.ravel(), len(places))
+        return self._compact(rows, self.tokens[places], gaps, bounds)
 
     def unstemmed(self) -> "Corpus":
         """The same text with spellings for terms: "Manning" is no inflection of "Man"."""

@@ -28,7 +28,7 @@ class Kind:
     SPACE = 2
     PAUSE = 3
     SENTENCE = 4
-    END = 5  # the token that closes each section of a document
+    END = 5  # the gap between two keywords, and the token that closes each section of a document
     NUMBER = 6
     WORD = 7
     UNSPACED = 8  # Chinese and the like
@@ -44,13 +44,17 @@ FORM = np.dtype(
         ("size", "<u4"),  # in characters
         ("kind", "u1"),
         ("language", "u1"),
-        ("capitals", "<u2"),  # 0 none, 1 the first letter, 2 others too
+        ("capitals", "u1"),  # of a word: 0 none, 1 the first letter, 2 others too
+        ("breaks", "u1"),  # of a gap: how many passages start in it, plus `OPENS_HEADING`
     ]
 )
-_pack = struct.Struct("<QQQIBBH").pack
+OPENS_HEADING = 128
+_pack = struct.Struct("<QQQIBBBB").pack
 
 # Control characters stand in for what the tokeniser's one regular expression cannot see.
 END, SEAM, UNDERSCORE, _PLUS, _SHARP = RESERVED = "\x00", "\x01", "\x02", "\x03", "\x04"
+# These stand in a gap: before a passage, before one that a heading opens, and between keywords.
+NEW_PASSAGE, NEW_HEADING, NEW_KEYWORD = MARKS = "\x05", "\x06", "\x07"
 # Ranges are quicker to test than \w, so the likeliest letters come first.
 LETTER = (
     rf"[a-zA-Z0-9{END}{_PLUS}{_SHARP}\u4e00-\u9fa5{ACCENTS}"
@@ -64,6 +68,9 @@ _PARTICLE = re.compile(f"[{HIRAGANA}]")
 _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]+")
 _SENTENCE = re.compile(r"[.!?…。！？؟।]|\n[\s>]*\n")
 _LONGEST_GAP = 8
+# These two bound the bytes that the caches of words can take.
+_LONGEST_CACHED = 40
+_MOST_CACHED = 200_000
 _LONGEST_STEMMED = 200  # some stemmers take quadratic time
 
 
@@ -86,7 +93,8 @@ def term_keys(words: Iterable[str], languages: Iterable[str]) -> Array:
 
 def describe(pieces: Sequence[str], language: str) -> tuple[Array, Strings]:
     """The `FORM` record of each piece of text, and what to show for it."""
-    forms, shown = np.frombuffer(b"".join(map(_describer(language), pieces)), FORM), list(pieces)
+    records = map(_records(language).__getitem__, pieces)
+    forms, shown = np.frombuffer(b"".join(records), FORM), list(pieces)
     for gap in np.flatnonzero(forms["kind"] <= Kind.END).tolist():
         shown[gap] = _gap(shown[gap])[1]
     return forms, Strings.from_text(restored("\0".join([*shown, ""])))
@@ -101,45 +109,71 @@ def restored(text: str) -> str:
     return text.replace(_PLUS, "+").replace(_SHARP, "#")
 
 
-@cache
-def _describer(context: str) -> Callable[[str], bytes]:
-    hash_ = xxh3_64_intdigest
+class _Records(dict[str, bytes]):
+    """The `FORM` record of each piece of text in one language, made when it is first asked for."""
 
-    @lru_cache(maxsize=1 << 18)
-    def record(piece: str) -> bytes:
-        if context == "en" and piece.isascii() and piece.isalpha():  # by far the commonest case
-            spelling, kind, number = piece.lower(), Kind.WORD, 0
-            term = _stemmers.english(spelling)
-        elif piece == END or not (piece.isalnum() or _WORD.match(piece)):
-            kind, gap = _gap(piece)
-            return _pack(hash_(gap.encode(), 256 + kind), 0, 0, len(gap), kind, 0, 0)
-        else:
-            spelling = fold(piece := restored(piece))
-            language = language_of(spelling, context)
-            term, kind, number = (
-                _stem(piece, spelling, language),
-                _kind(spelling),
-                NUMBERS[language],
-            )
-        capitals = 0 if piece.islower() else 1 if piece.istitle() else 2 * (piece != piece.lower())
-        keys = hash_(piece.encode(), number), hash_(spelling.encode()), hash_(term.encode())
-        return _pack(*keys, len(piece), kind, number, capitals)
+    def __init__(self, context: str) -> None:
+        self._context = context
 
-    return record
+    def __missing__(self, piece: str) -> bytes:
+        record = _record(piece, self._context)
+        if len(piece) <= _LONGEST_CACHED:
+            if len(self) >= (_MOST_CACHED if self._context == "en" else _MOST_CACHED // 4):
+                self.clear()
+            self[piece] = record
+        return record
 
 
-def _kind(spelling: str) -> int:
+_records = lru_cache(maxsize=8)(_Records)
+
+
+def _record(piece: str, context: str) -> bytes:
+    if context == "en" and piece.isascii() and piece.isalpha():  # by far the commonest case
+        spelling, kind, number = piece.lower(), Kind.WORD, 0
+        term = _stemmers.english(spelling)
+    elif piece == END or not (piece.isalnum() or _WORD.match(piece)):
+        kind, gap, breaks = _gap(piece)
+        # The seed keeps apart gaps that look alike, and keeps them from the words' keys.
+        gap_key = xxh3_64_intdigest(gap.encode(), 256 + kind + 256 * breaks)
+        return _pack(gap_key, 0, 0, len(gap), kind, 0, 0, breaks)
+    else:
+        spelling = fold(piece := restored(piece))
+        language = language_of(spelling, context)
+        term, number = _stem(piece, spelling, language), NUMBERS[language]
+        kind = _kind(piece, spelling)
+    capitals = 0 if piece.islower() else 1 if piece.istitle() else 2 * (piece != piece.lower())
+    return _pack(
+        xxh3_64_intdigest(piece.encode(), number),
+        xxh3_64_intdigest(spelling.encode()),
+        xxh3_64_intdigest(term.encode()),
+        len(piece),
+        kind,
+        number,
+        capitals,
+        0,
+    )
+
+
+def _kind(word: str, spelling: str) -> int:
     if is_unspaced(spelling):
-        return Kind.PARTICLE if _PARTICLE.match(spelling) else Kind.UNSPACED
+        return Kind.PARTICLE if _PARTICLE.match(word) else Kind.UNSPACED
     return Kind.NUMBER if spelling.isnumeric() or not spelling else Kind.WORD
 
 
-@lru_cache(maxsize=1 << 14)
-def _gap(piece: str) -> tuple[int, str]:
-    """A gap's kind, and its text without runs of white space or control characters."""
+def _gap(piece: str) -> tuple[int, str, int]:
+    """A gap's kind, its text without runs of white space or control characters, and its breaks."""
+    return _cached_gap(piece) if len(piece) <= _LONGEST_CACHED else _read_gap(piece)
+
+
+def _read_gap(piece: str) -> tuple[int, str, int]:
+    breaks = min(piece.count(NEW_PASSAGE) + piece.count(NEW_HEADING), OPENS_HEADING - 1)
+    breaks += OPENS_HEADING * (NEW_HEADING in piece)
+    piece = piece.replace(NEW_PASSAGE, "").replace(NEW_HEADING, "")
     gap = piece.replace(SEAM, "").replace(UNDERSCORE, "_")
     if piece == END:
         kind, gap = Kind.END, ""
+    elif NEW_KEYWORD in gap:
+        kind = Kind.END
     elif gap in ("@", "://", ":/", "/~"):
         kind = Kind.LINK
     elif gap in ("-", "‐", "&", "'", "’", "_", "·", "・") or piece in (".", "/"):
@@ -151,7 +185,10 @@ def _gap(piece: str) -> tuple[int, str]:
     gap = _BLANK.sub(" ", gap)
     if len(gap) > _LONGEST_GAP:
         gap = gap[: _LONGEST_GAP // 2] + gap[-_LONGEST_GAP // 2 :]
-    return kind, gap
+    return kind, gap, breaks
+
+
+_cached_gap = lru_cache(maxsize=1 << 14)(_read_gap)
 
 
 def _stem(word: str, spelling: str, language: str) -> str:

@@ -1,4 +1,4 @@
-"""One spelling for text that differs only in case, width, accents or Chinese script."""
+"""One spelling for text that differs only in case, width, accents, kana or Chinese script."""
 
 import html
 import re
@@ -19,7 +19,9 @@ _HAN = re.compile(f"[{HAN}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile(f"[{ACCENTS}]")
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
-_EMPHASIS = re.compile(r"</?(?:b|i|u|em|strong|mark|span|font|br|wbr)(?: [^<>]{0,200})?/?>", re.I)
+_EMPHASIS = re.compile(
+    r"</?(?:b|i|u|em|strong|mark|span|font|br|wbr)(?: [^<>\x00-\x08]{0,200})?/?>", re.I
+)
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{2,8};)")
 
 
@@ -40,7 +42,10 @@ def is_unspaced(text: str) -> bool:
 
 
 def simplify(text: str) -> str:
-    """Traditional Chinese as Simplified, one character for one, so that offsets carry over."""
+    """Traditional Chinese as Simplified, and katakana as hiragana.
+
+    One character becomes one, so places in the result are places in the text.
+    """
     return text.translate(_SIMPLIFIED)
 
 
@@ -59,6 +64,8 @@ def _unescape(entity: re.Match[str]) -> str:
 
 
 class _Simplified(dict[int, int]):
+    """A table for `str.translate` that asks OpenCC about each character when it first meets it."""
+
     def __missing__(self, code: int) -> int:
         character = chr(code)
         simple = _converter().convert(character) if _HAN.match(character) else character
@@ -73,4 +80,5 @@ def _converter() -> Any:
     return opencc.OpenCC("t2s")
 
 
-_SIMPLIFIED = _Simplified()
+_KATAKANA_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+_SIMPLIFIED = _Simplified(_KATAKANA_TO_HIRAGANA)

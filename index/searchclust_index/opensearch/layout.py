@@ -130,8 +130,7 @@ class _Metadata:
     def __init__(self, documents: Sequence[Document], analyzer: Analyzer) -> None:
         self._pairs = list(map(metadata, documents))
         texts = list(dict.fromkeys(text for pairs in self._pairs for _, text in pairs))
-        plain = Analyzer("en", analyzer.user_words)
-        corpus = plain.analyse(Document(title=text) for text in texts).unstemmed()
+        corpus = analyzer.values(texts)
         atoms = corpus.atoms()
         by_section = _by_section(atoms.keys, atoms.firsts[corpus.bounds])
         self._atoms = dict(zip(texts, by_section[::SECTIONS], strict=True))

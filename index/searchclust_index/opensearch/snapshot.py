@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from searchclust import Registry
 from searchclust.backend import Facets, Filter, Matches
 from searchclust.document import Document
 from searchclust.errors import StorageError
@@ -34,12 +35,16 @@ class ServerSnapshot:
     """Settings, notes and the learned model are those of one manifest; documents are the latest."""
 
     def __init__(
-        self, state: State, manifest: Manifest, earlier: "ServerSnapshot | None" = None
+        self,
+        state: State,
+        manifest: Manifest,
+        plugins: Registry | None,
+        earlier: "ServerSnapshot | None" = None,
     ) -> None:
         self.state, self.server, self.index = state, state.server, state.index
         self.manifest, self.version, self.size = manifest, manifest.version, manifest.size
         self.settings = manifest.settings
-        self.analyzer = Analyzer(self.settings.language, self.settings.user_words)
+        self.analyzer = Analyzer.of(self.settings, plugins)
         self._page = max(1, min(_PAGE_HITS, int(_PAGE_BYTES / (manifest.mean_bytes + 1))))
         self._cache: dict[str, bytes] = {}
         self._computing: dict[str, threading.Lock] = {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from searchclust import Registry
 from searchclust.backend import Store
 from searchclust.errors import NotFoundError, OptionError, StorageError
 from searchclust.options import parse_options
@@ -21,7 +22,7 @@ from searchclust_index.opensearch.state import Manifest, State, new_name
 from searchclust_index.opensearch.writer import ServerWriter
 
 
-def open_store(location: str, create: bool, given: Mapping[str, Any]) -> Store:
+def open_store(location: str, create: bool, given: Mapping[str, Any], plugins: Registry) -> Store:
     options, address = parse_options(ServerOptions, given, "OpenSearch"), Address.parse(location)
     server = Server(address, options.timeout)
     try:
@@ -35,21 +36,21 @@ def open_store(location: str, create: bool, given: Mapping[str, Any]) -> Store:
             raise OptionError(f"{server.location} names several indexes. Name one.")
         if options.title or options.text or options.url:
             raise OptionError(f"searchclust built {server.location}: its fields need no mapping.")
-        return ServerStore(State(server, found["indices"][0]))  # the name may be an alias
+        return ServerStore(State(server, found["indices"][0]), plugins)  # the name may be an alias
     except BaseException:
         server.close()
         raise
 
 
 class ServerStore:
-    def __init__(self, state: State) -> None:
-        self._state, self._server = state, state.server
-        self._latest = ServerSnapshot(state, state.manifest())
+    def __init__(self, state: State, plugins: Registry) -> None:
+        self._state, self._server, self._plugins = state, state.server, plugins
+        self._latest = ServerSnapshot(state, state.manifest(), plugins)
 
     def snapshot(self) -> ServerSnapshot:
         manifest, latest = self._state.manifest(), self._latest
         if manifest.version != latest.version:
-            self._latest = latest = ServerSnapshot(self._state, manifest, latest)
+            self._latest = latest = ServerSnapshot(self._state, manifest, self._plugins, latest)
         return latest
 
     @contextmanager

@@ -60,7 +60,7 @@ class ServerWriter:
         changed = self._spool.tell() or self._rebuild or self._settings != before.settings
         if not (changed or notes or manifest.unfinished):
             return
-        analyzer = Analyzer(self._settings.language, self._settings.user_words)
+        analyzer = Analyzer.of(self._settings, before.analyzer.plugins)
         manifest.unfinished = True
         if self._rebuild:
             manifest.analyzer = ""  # until the end, the index needs rebuilding
@@ -131,7 +131,7 @@ class ServerWriter:
         if manifest.size < Collection.LEAST:
             manifest.learned = None
         elif not manifest.learned or Collection.is_stale(manifest.learned_at, manifest.changes):
-            sample = ServerSnapshot(self._state, manifest).sample(Collection.SAMPLE)
+            sample = ServerSnapshot(self._state, manifest, None).sample(Collection.SAMPLE)
             arrays = io.BytesIO()
             np.savez(arrays, **vars(Collection.learn(sample)))
             manifest.learned = self._state.save_blob(new_name(), arrays.getvalue())

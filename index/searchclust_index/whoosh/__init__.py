@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from searchclust import hookimpl
+from searchclust import Registry, hookimpl
 from searchclust.backend import Backend, Store
 from searchclust.errors import OptionError
 
 
-def _open(location: str, create: bool, options: Mapping[str, Any]) -> Store:
+def _open(location: str, create: bool, options: Mapping[str, Any], plugins: Registry) -> Store:
     from searchclust_index.whoosh.store import FolderStore
 
     if options:
         raise OptionError(f"An index in a folder has no option {next(iter(options))!r}.")
-    return FolderStore(location, create)
+    return FolderStore(location, create, plugins)
 
 
 @hookimpl

@@ -8,7 +8,6 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from searchclust.arrays import Array, locate
-from searchclust.document import Document
 from searchclust.lazy import cached_property
 from searchclust.text import Analyzer, Corpus, Strings, key
 from searchclust_index.records import decode_document
@@ -33,8 +32,7 @@ def write_segment(
         spellings = helpers.submit(Spellings.of, corpus)
         terms = helpers.submit(Postings.of, corpus, "term")
         values = Values.of(documents)
-        as_titles = (Document(title=values.texts[n]) for n in range(len(values.texts)))
-        value_corpus = Analyzer("en", analyzer.user_words).analyse(as_titles).unstemmed()
+        value_corpus = analyzer.values(values.texts[n] for n in range(len(values.texts)))
     id_keys = keys_of([document.id for document in documents])
     sources = [key(document.source) if document.source else 0 for document in documents]
     write_arrays(

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from searchclust import Registry
 from searchclust.arrays import Array, among
 from searchclust.backend import Filter, Matches
 from searchclust.features import Collection
@@ -32,11 +33,13 @@ _SCAN_BATCH = 5000
 class FolderSnapshot:
     """Every file is opened at once, so that a later commit can delete it safely."""
 
-    def __init__(self, folder: IndexFolder, generation: int, known: Mapping[str, Segment]) -> None:
+    def __init__(
+        self, folder: IndexFolder, generation: int, known: Mapping[str, Segment], plugins: Registry
+    ) -> None:
         self.folder, self.generation = folder, generation
         self.manifest, entries = folder.read(generation)
         self.version, self.settings = self.manifest.version, self.manifest.settings
-        self.analyzer = Analyzer(self.settings.language, self.settings.user_words)
+        self.analyzer = Analyzer.of(self.settings, plugins)
         parts = []
         for entry in entries:
             segment = known.get(entry.segid) or Segment(folder.file(INDEX_NAME, entry.segid))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from searchclust import Registry
 from searchclust.errors import NotFoundError, StorageError
 from searchclust.settings import Settings
 from searchclust.text import Analyzer
@@ -14,7 +15,8 @@ from searchclust_index.whoosh.writer import FolderWriter
 
 
 class FolderStore:
-    def __init__(self, location: str, create: bool) -> None:
+    def __init__(self, location: str, create: bool, plugins: Registry) -> None:
+        self._plugins = plugins
         self._folder = IndexFolder(Path(location).expanduser().absolute())
         self._latest: tuple[object, FolderSnapshot] | None = None
         self._opening, self._closed = threading.Lock(), False
@@ -61,7 +63,7 @@ class FolderStore:
         identity = generation, status.st_ino, status.st_mtime_ns  # the folder may be a new one
         if not self._latest or self._latest[0] != identity:
             known = {p.name: p.segment for _, p in self._latest[1].parts} if self._latest else {}
-            self._latest = identity, FolderSnapshot(self._folder, generation, known)
+            self._latest = identity, FolderSnapshot(self._folder, generation, known, self._plugins)
         return self._latest[1]
 
     def _exists(self) -> bool:

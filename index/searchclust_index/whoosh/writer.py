@@ -62,7 +62,7 @@ class FolderWriter:
     def configure(self, settings: Settings, *, rebuild: bool) -> None:
         self._manifest.settings = settings
         if rebuild:
-            self._analyzer, self._parts = Analyzer(settings.language, settings.user_words), []
+            self._analyzer, self._parts = Analyzer.of(settings, self._analyzer.plugins), []
             self._manifest.analyzer, self._manifest.learned = self._analyzer.fingerprint, None
             for batch in self.before.scan():
                 self.add(batch.documents)

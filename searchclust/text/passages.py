@@ -1,0 +1,70 @@
+"""Cuts a long text into passages: at its anchors, and between them at paragraphs or sentences.
+
+An index stores the result, so a change here needs a new index format.
+"""
+
+import re
+from typing import NamedTuple
+
+from searchclust.document import Anchor, Document
+
+PASSAGE_BYTES = 1200  # about 200 words of English, or of Chinese
+_LONGEST_UNCUT = 2 * PASSAGE_BYTES  # so that an abstract stays in one piece
+_BYTES_PER_CHARACTER = 4  # at most
+_SAMPLE = 2000  # characters from which a text's bytes per character are estimated
+# Places to cut, from the best to the worst.
+_BREAKS = [re.compile(p) for p in (r"\n\s*\n", r"[.!?]\s+|[。！？]", r"\s+|[，、；]")]
+_REST_OF_WORD = re.compile(r"(?<=[^\W\u0e00-\U000323af])[^\W\u0e00-\U000323af]+")
+
+
+class Span(NamedTuple):
+    """A passage is `text[start:end]`. `anchor` gives its page and heading."""
+
+    start: int
+    end: int
+    anchor: Anchor
+    opens_heading: bool = False
+
+
+def is_one_passage(document: Document) -> bool:
+    """A quick test that is true of most short documents."""
+    most = _LONGEST_UNCUT if document.text.isascii() else _LONGEST_UNCUT // _BYTES_PER_CHARACTER
+    return len(document.text) <= most and not document.anchors
+
+
+def passage_spans(document: Document) -> list[Span]:
+    """The document's passages in order. Together they are its whole text."""
+    text = document.text
+    if is_one_passage(document):
+        return [Span(0, len(text), Anchor(0))]
+    sample = text[:: len(text) // _SAMPLE + 1]
+    size = PASSAGE_BYTES * len(sample) // max(len(sample.encode(errors="replace")), 1)
+    anchors = {0: Anchor(0)}
+    for anchor in document.anchors:
+        # An anchor may fall inside a word that runs on from the page before.
+        rest = _REST_OF_WORD.match(text, anchor.start)
+        if (start := rest.end() if rest else anchor.start) < len(text):
+            anchors[start] = anchor
+    spans: list[Span] = []
+    starts, heading = sorted(anchors), None
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        anchor = anchors[start]
+        opens_heading, heading = anchor.heading not in (None, heading), anchor.heading
+        for cut in _cuts(text, start, end, max(size, 1)):
+            spans.append(Span(start, cut, anchor, opens_heading))
+            start, opens_heading = cut, False
+    return spans
+
+
+def _cuts(text: str, start: int, end: int, size: int) -> list[int]:
+    """Where the passages of `text[start:end]` end, each about `size` characters long."""
+    count = (end - start) // size if end - start > 2 * size else 1
+    cuts = []
+    for number in range(1, count):
+        even = start + (end - start) * number // count
+        low, high = even - size // 3, even + size // 3
+        for pattern in _BREAKS:
+            if found := pattern.search(text, low, high):
+                cuts.append(found.end())
+                break
+    return [*cuts, end]
