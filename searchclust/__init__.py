@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from searchclust.folders.pipeline import cluster
     from searchclust.index import Index, open
     from searchclust.options import Options, about
-    from searchclust.plugin import Clusterer, Group, Refiner, hookimpl
+    from searchclust.plugin import Clusterer, Group, Refiner, Segmenter, hookimpl
     from searchclust.registry import Registry
     from searchclust.result import Folder, Result
     from searchclust.search.hits import Hit
@@ -31,6 +31,7 @@ __all__ = [
     "Registry",
     "Result",
     "SearchclustError",
+    "Segmenter",
     "about",
     "cluster",
     "hookimpl",
@@ -47,7 +48,7 @@ _MODULES = {
     "index": ["Index", "open"],
     "options": ["Options", "about"],
     "folders.pipeline": ["cluster"],
-    "plugin": ["Clusterer", "Group", "Refiner", "hookimpl"],
+    "plugin": ["Clusterer", "Group", "Refiner", "Segmenter", "hookimpl"],
     "registry": ["Registry"],
     "result": ["Folder", "Result"],
     "search.hits": ["Hit"],

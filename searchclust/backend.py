@@ -119,7 +119,7 @@ class Store(Protocol):
 
 @dataclass(frozen=True)
 class Backend:
-    """A kind of index. `open(location, create, options, plugins)` serves URLs of its `schemes`."""
+    """A kind of index. `open(location, create, options, plugins)` serves URLs of `schemes`."""
 
     name: str
     open: Callable[[str, bool, Mapping[str, Any], Registry], Store]

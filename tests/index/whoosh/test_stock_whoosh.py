@@ -14,7 +14,8 @@ from searchclust.query.tree import BOOSTS
 from searchclust.text import Analyzer, fold, stem
 from tests.index.samples import WORDS, ranking, sample
 
-DOCUMENTS = sample(150)
+# Stock Whoosh lets a phrase run from one keyword into the next, so each document has one.
+DOCUMENTS = [each | {"keywords": [" ".join(each["keywords"])]} for each in sample(150)]
 
 
 class OurTokens(analysis.Tokenizer):
