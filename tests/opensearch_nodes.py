@@ -1,4 +1,7 @@
-"""Starts real OpenSearch nodes on loopback, from what `.ci/install-opensearch` installed."""
+"""Starts real OpenSearch nodes on loopback, from what `.ci/install-opensearch` installed.
+
+`SEARCHCLUST_OPENSEARCH_VERSION` chooses between 2.19 and 3.5.
+"""
 
 import atexit
 import json
@@ -16,10 +19,12 @@ from pathlib import Path
 
 import pytest
 
-PREFIX = Path(
+VERSION = os.environ.get("SEARCHCLUST_OPENSEARCH_VERSION") or "2.19"
+_STEM = (
     os.environ.get("SEARCHCLUST_OPENSEARCH_PREFIX")
     or f"/var/tmp/searchclust-opensearch-{os.getuid()}"
 )
+PREFIX = Path(f"{_STEM}-{VERSION}")
 _HOME = PREFIX / "libexec" / "opensearch"
 _NOBODY = 65534
 _START_SECONDS = 300
@@ -28,10 +33,16 @@ _JVM_OPTIONS = """\
 -Xmx512m
 -XX:+UseSerialGC
 -Djava.io.tmpdir=${OPENSEARCH_TMPDIR}
+"""
+# OpenSearch 2 confines itself with Java's security manager, and 3 with an agent.
+if VERSION.startswith("2."):
+    _JVM_OPTIONS += """\
 -Djava.security.manager=allow
 -Djava.util.concurrent.ForkJoinPool.common.threadFactory=\
 org.opensearch.secure_sm.SecuredForkJoinWorkerThreadFactory
 """
+else:
+    _JVM_OPTIONS += f"-javaagent:{_HOME}/agent/opensearch-agent.jar\n"
 
 
 def call(method, url, body=None):
@@ -94,7 +105,7 @@ def cluster(size=1):
     """Nodes that know only each other. Outside CI, the test is skipped if none can start."""
     if not (PREFIX / "installed").exists():
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("OpenSearch is not installed: run .ci/install-opensearch")
+        give_up(f"OpenSearch {VERSION} is not installed: run .ci/install-opensearch {VERSION}")
     ports, names = free_ports(2 * size), [f"node{number}" for number in range(size)]
     shared = {
         "cluster.name": uuid.uuid4().hex,

@@ -20,16 +20,25 @@ Json = dict[str, Any]
 
 TOO_MANY_REQUESTS = 429
 PAUSES = tuple(0.1 * 2**step for step in range(9))  # seconds between tries, 51 in all
-_KEEP_SCROLL = "10m"
+_KEEP_SCROLL = "10m"  # how long the server waits for the next page to be asked for
 _CONNECTIONS = 16  # for each node, shared by all threads
-_LONGEST_REASON = 300
+_LONGEST_REASON = 300  # characters of the server's own words in a message
 _STATUSES = ("took", "timed_out", "terminated_early", "_shards", "_scroll_id", "error")
-_KEPT = ",".join([*_STATUSES, "aggregations", "suggest", "hits.total", "hits.hits"])
+_WANTED_KEYS = ",".join([*_STATUSES, "aggregations", "suggest", "hits.total", "hits.hits"])
 _TOO_COMPLEX = re.compile("too_many_(nested_)?clauses|too_complex|automaton is too|max_terms_count")
+_OVER_WINDOW = re.compile(r"(?:Result window|Batch size) is too large[^\[]*\[(\d+)\]")
 
 
 class ConflictError(StorageError):
     """Another process wrote first."""
+
+
+class _WindowError(StorageError):
+    """More hits were asked for at once than `index.max_result_window` allows."""
+
+    def __init__(self, where: str, window: int) -> None:
+        super().__init__(f"{where} gives at most {window:,} hits at once (max_result_window).")
+        self.window = window
 
 
 class _Serializer(JSONSerializer):
@@ -50,6 +59,9 @@ class Server:
 
     def __init__(self, address: Address, timeout: float) -> None:
         self.location, self._timeout, self._closed = address.location, timeout, False
+        # Each index's result window is learned from a refusal, as reading settings needs a right
+        # that a user who only searches may lack.
+        self._windows: dict[str, int] = {}
         token = b64encode((address.credentials or "").encode(errors="surrogateescape")).decode()
         self._secrets = [s for s in (token, (address.credentials or "").partition(":")[2]) if s]
         self._client = OpenSearch(
@@ -78,24 +90,26 @@ class Server:
                     raise self._explained(error) from None
                 time.sleep(pause)
             except (exceptions.SerializationError, ValueError):
-                raise self.stranger() from None
+                raise self.not_opensearch_error() from None
             else:
                 if not isinstance(answer, dict):
-                    raise self.stranger()
+                    raise self.not_opensearch_error()
                 return answer
 
     def search(self, index: str, body: Json, **parameters: Any) -> Json:
-        parameters |= {"allow_partial_search_results": "false", "filter_path": _KEPT}
-        return self._whole(self.request("POST", index, "_search", body=body, **parameters))
+        parameters |= {"allow_partial_search_results": "false", "filter_path": _WANTED_KEYS}
+        answer = self.request("POST", index, "_search", body=body, **parameters)
+        # Asked for no hits, OpenSearch 3 stops collecting them at once and says so. Its counts
+        # and aggregations are still complete.
+        if body.get("size") == 0:
+            answer.pop("terminated_early", None)
+        return self._complete(answer)
 
     def pages(
         self, index: str, body: Json, limit: int | None, page: int, **parameters: Any
     ) -> Iterator[tuple[int, list[Json]]]:
         """The number of matches, with up to `limit` hits from one state, `page` at a time."""
-        if limit is None or limit > page:
-            parameters["scroll"] = _KEEP_SCROLL
-        body = body | {"size": min(limit or page, page), "track_total_hits": True}
-        answer = self.search(index, body, **parameters)
+        answer = self._first_page(index, body, limit, page, parameters)
         total = answer["hits"]["total"]["value"]
         missing = min(total, limit or total)
         try:
@@ -108,7 +122,7 @@ class Server:
                 if not missing:
                     return
                 more = {"scroll_id": answer["_scroll_id"], "scroll": _KEEP_SCROLL}
-                answer = self._whole(self.request("POST", "_search", "scroll", body=more))
+                answer = self._complete(self.request("POST", "_search", "scroll", body=more))
         finally:
             with suppress(KeyError, SearchclustError):  # it expires anyway
                 done = {"scroll_id": answer["_scroll_id"]}
@@ -143,12 +157,30 @@ class Server:
     def partial(self, cause: str) -> StorageError:
         return StorageError(f"The answer from {self.location} is incomplete: {cause}.")
 
-    def stranger(self) -> StorageError:
+    def not_opensearch_error(self) -> StorageError:
         return StorageError(f"The server at {self.location} does not answer as OpenSearch does.")
 
-    def _whole(self, answer: Json) -> Json:
+    stranger = not_opensearch_error
+
+    def _first_page(
+        self, index: str, body: Json, limit: int | None, page: int, parameters: Json
+    ) -> Json:
+        """Opens a scroll if the hits may not fit in one page, or in the index's result window."""
+        size = min(limit or page, page, self._windows.get(index, page))
+        scroll = {"scroll": _KEEP_SCROLL} if limit is None or limit > size else {}
+        try:
+            sized = body | {"size": size, "track_total_hits": True}
+            return self.search(index, sized, **parameters, **scroll)
+        except _WindowError as error:
+            if error.window >= size:
+                raise
+            self._windows[index] = error.window
+            return self._first_page(index, body, limit, page, parameters)
+
+    def _complete(self, answer: Json) -> Json:
+        """The answer, unless part of it is missing."""
         if "_shards" not in answer:
-            raise self.stranger()
+            raise self.not_opensearch_error()
         shards = answer["_shards"]
         if answer.get("timed_out") or answer.get("terminated_early"):
             raise self.partial("the search timed out or was cut short")
@@ -174,6 +206,8 @@ class Server:
             return ConflictError(f"Another process changed the index at {self.location}.")
         if _TOO_COMPLEX.search(str(details)):
             return LimitError(f"The query is over a limit of {where}: {self.reason(details)}.")
+        if window := _OVER_WINDOW.search(str(details)):
+            return _WindowError(where, int(window[1]))
         cause = f": {self.reason(details)}" if details else ""
         return StorageError(f"{where} answered HTTP {status}{cause}.")
 

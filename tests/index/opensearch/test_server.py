@@ -17,7 +17,7 @@ from searchclust.errors import OptionError, StorageError
 from searchclust.web.app import create_app
 from tests.command import error_of, run
 from tests.index.opensearch.mock import FOUND, books, serving
-from tests.opensearch_nodes import free_ports
+from tests.opensearch_nodes import call, free_ports
 
 PASSWORD = "s3cr@t/#wörd"
 TOKEN = b64encode(f"reader:{PASSWORD}".encode()).decode()
@@ -147,6 +147,35 @@ def test_part_of_an_answer_is_an_error(part, cause):
         pytest.raises(StorageError, match=f"incomplete.*{cause}"),
     ):
         found(f"{url}/books")
+
+
+def test_a_count_is_complete_though_no_hits_were_collected():
+    stopped = FOUND | {"terminated_early": True}
+    with (
+        serving(books(lambda request: (200, stopped))) as url,
+        searchclust.open(f"{url}/books") as index,
+    ):
+        assert index.store.server.count("books", {"match_all": {}}) == 1
+
+
+@pytest.mark.parametrize("own", [True, False], ids=["our index", "another's index"])
+def test_a_small_result_window_does_not_limit_the_hits(named, own):
+    location, ids = named(), {str(number) for number in range(30)}
+    if own:
+        with searchclust.open(location, create=True) as index:
+            index.add({"id": id_, "text": f"otter {id_}"} for id_ in ids)
+    else:
+        for id_ in ids:
+            call("PUT", f"{location}/_doc/{id_}", {"text": f"otter {id_}"})
+        call("POST", f"{location}/_refresh")
+    call("PUT", f"{location}/_settings", {"index.max_result_window": 7})
+    for read in (
+        lambda index: index.find("otter").hits,
+        lambda index: index.find("otter", hits="all").hits,
+        list,
+    ):
+        with searchclust.open(location) as index:
+            assert sorted(item.id for item in read(index)) == sorted(ids)
 
 
 def test_a_busy_server_is_asked_again_ever_later(pauses):
