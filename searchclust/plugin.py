@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 from searchclust.backend import Backend
+from searchclust.errors import PluginError
 from searchclust.options import Options
 
 if TYPE_CHECKING:
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
 
 hookspec = pluggy.HookspecMarker("searchclust")
 hookimpl = pluggy.HookimplMarker("searchclust")
+
+SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Myanmar", "Khmer")
+"""Unicode's names for the scripts that a `Segmenter` may cut."""
 
 
 @dataclass(frozen=True)
@@ -84,13 +88,22 @@ class Segmenter:
     """Finds the words in text that has no spaces: `load(user_words)` returns a function `cut`.
 
     `cut(text)` takes one unbroken run of the `scripts`, and returns its words in order. Joined,
-    they must equal the text. `scripts` are Unicode's names for them, such as "Han" or "Thai".
+    they must equal the text. With `simplified`, Traditional Chinese reaches it as Simplified.
     """
 
     name: str
     load: Callable[[tuple[str, ...]], Callable[[str], Iterable[str]]]
     scripts: tuple[str, ...] = ("Han",)
     summary: str = ""
+    simplified: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.scripts or not set(self.scripts) <= set(SCRIPTS):
+            raise PluginError(
+                f"the scripts of {self.name} must be a tuple of some of {', '.join(SCRIPTS)}, "
+                f"not {self.scripts!r}"
+            )
+        object.__setattr__(self, "scripts", tuple(self.scripts))  # a list could not be hashed
 
 
 @hookspec

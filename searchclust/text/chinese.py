@@ -1,41 +1,13 @@
-"""Finds the words in scripts that do not space them."""
+"""Chinese words and their parts of speech, from rjieba, a port of jieba to Rust."""
 
-import re
+from collections.abc import Callable
 from functools import lru_cache
-from itertools import accumulate, pairwise
-from typing import Any
 
-from searchclust.text.forms import SEAM
-from searchclust.text.normalize import (
-    HAN,
-    HANGUL,
-    HIRAGANA,
-    KATAKANA,
-    SOUTHEAST_ASIAN,
-    simplify,
-)
+from searchclust.plugin import Segmenter
+from searchclust.text.normalize import simplify
 
-_HAN_RUN = re.compile(f"([{HAN}]+)")
-_OTHER_RUN = re.compile(f"[{HIRAGANA}]+|[{KATAKANA}]+|[{HANGUL}]+|[{SOUTHEAST_ASIAN}]+")
-_OTHER = re.compile(f"[{HIRAGANA}{KATAKANA}{HANGUL}{SOUTHEAST_ASIAN}]")
-_USER_WORD_COUNT = 1_000_000  # outweighs any other way to cut the same characters
-
-
-def with_seams(text: str, user_words: tuple[str, ...]) -> str:
-    """The text with a `SEAM` around each Chinese word, and each run of a similar script."""
-    if _OTHER.search(text):
-        text = _OTHER_RUN.sub(rf"{SEAM}\g<0>{SEAM}", text)
-    parts = _HAN_RUN.split(text)
-    if len(parts) == 1:
-        return text
-    # One call for all the runs. The dictionary is Simplified, but the original is what is cut.
-    original = "\n".join(["", *parts[1::2], ""])
-    simple = simplify(original)
-    words = segmenter(user_words).cut(simple)
-    if simple != original:
-        words = [original[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
-    parts[1::2] = SEAM.join(words).split("\n")[1:-1]
-    return "".join(parts)
+# The count that a user's word gets in jieba's dictionary. It outweighs any other way to cut it.
+USER_WORD_COUNT = 1_000_000
 
 
 def part_of_speech(word: str) -> str:
@@ -45,17 +17,32 @@ def part_of_speech(word: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _tag(word: str) -> str:
-    tagged = segmenter(()).tag(word, False)
+    import rjieba
+
+    tagged = rjieba.tag(word, False)
     return str(tagged[0][1]) if len(tagged) == 1 else "x"
 
 
-@lru_cache(maxsize=4)
-def segmenter(user_words: tuple[str, ...]) -> Any:
+def _load_rjieba(user_words: tuple[str, ...]) -> Callable[[str], list[str]]:
     import rjieba
 
-    if not user_words:
-        return rjieba
-    own = rjieba.Jieba()
+    # The module's own dictionary is shared with the tagger, so user words go into a new one.
+    dictionary = rjieba.Jieba() if user_words else rjieba
     for word in user_words:
-        own.add_word(simplify(word), _USER_WORD_COUNT, "nz")
-    return own
+        dictionary.add_word(word, USER_WORD_COUNT, "nz")
+    cut: Callable[[str], list[str]] = dictionary.cut
+    return cut
+
+
+DEFAULT_SEGMENTER = Segmenter(
+    "rjieba",
+    _load_rjieba,
+    summary="Chinese, by jieba's dictionary and method, ported to Rust. The default.",
+    simplified=True,
+)
+
+
+def with_seams(text: str, user_words: tuple[str, ...]) -> str:
+    from searchclust.text import unspaced
+
+    return unspaced.with_seams(text, user_words)

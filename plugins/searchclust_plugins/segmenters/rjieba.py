@@ -1,0 +1,10 @@
+"""Lists the default segmenter, which the core holds so that it can analyse text with no plugin."""
+
+from searchclust import hookimpl
+from searchclust.plugin import Segmenter
+from searchclust.text.chinese import DEFAULT_SEGMENTER
+
+
+@hookimpl
+def searchclust_segmenters() -> list[Segmenter]:
+    return [DEFAULT_SEGMENTER]
