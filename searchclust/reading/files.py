@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from searchclust.document import Document, as_document
 from searchclust.errors import InputError, OptionError, SearchclustError
+from searchclust.plugin import Reader
 from searchclust.reading.column_names import ROLES
 from searchclust.reading.limits import MAX_LISTED_RECORDS
 from searchclust.reading.papers import Papers, count_merged
 from searchclust.reading.reader import (
     VAGUE_SUFFIXES,
     Paper,
-    Reader,
     Record,
     Withdrawn,
     choose_reader,

@@ -1,10 +1,11 @@
-"""What a reader is, and how one is chosen for a file."""
+"""What a reader yields, and how one is chosen for a file."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from searchclust.document import Document
+from searchclust.plugin import Reader
 from searchclust.reading.source import STANDARD_INPUT, Source
 
 VAGUE_SUFFIXES = ("", ".txt", ".xml")
@@ -17,28 +18,17 @@ class Paper(Document, frozen=True):
 
 @dataclass(frozen=True)
 class Withdrawn:
-    """Word that the `Paper` with this id was deleted, unless its `datestamp` field is later."""
+    """Says that the `Paper` with this id was deleted, unless its `datestamp` field is later.
+
+    Two catalogues may use the same number, so give the `title` too if it is known.
+    """
 
     id: str
-    datestamp: str
+    datestamp: str = ""
+    title: str = ""
 
 
 Record = Document | Withdrawn
-
-
-@dataclass(frozen=True)
-class Reader:
-    """A file format: `read(source)` yields its records, or raises if the file is unreadable.
-
-    `suffixes` are in lower case, with the dot. `recognise` sees the start of a file as text.
-    It finds the format under a vague or wrong suffix, and on standard input.
-    """
-
-    name: str
-    read: Callable[[Source], Iterable[Record]]
-    suffixes: tuple[str, ...] = ()
-    summary: str = ""
-    recognise: Callable[[str], object] | None = None
 
 
 def starts_like(pattern: str) -> Callable[[str], object]:
