@@ -1,6 +1,7 @@
 """The JSON API. Each handler's docstring describes it in the OpenAPI document."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -15,11 +16,11 @@ from searchclust.formats.shapes import ResultData
 from searchclust.result import Result
 from searchclust.search.hits import Ranking
 from searchclust.web import schemas
-from searchclust.web.guard import read_body
-from searchclust.web.library import Library
-from searchclust.web.limits import HEAVY_BYTES
+from searchclust.web.bodies import answer_body
+from searchclust.web.lanes import Lane, lane_for
 from searchclust.web.originals import original_file, require_document
-from searchclust.web.parsing import from_body, from_query, is_heavy, keywords
+from searchclust.web.parsing import from_body, from_query, keywords
+from searchclust.web.served import ServedIndex
 
 
 class Endpoint(NamedTuple):
@@ -37,47 +38,52 @@ def json_reply(content: Any, status: int = 200) -> Response:
 
 async def search(request: Request) -> Response:
     """Search the index, and group the best hits into folders."""
-    library = Library.of(request)
-    if request.method == "POST":
-        asked = from_body(schemas.Search, await read_body(request))
-    else:
-        asked = from_query(schemas.Search, request.query_params.multi_items())
+    served = ServedIndex.of(request)
 
-    def work() -> Response:
-        index, choices = library.edition().index, keywords(asked, library.plugins)
+    def lane_of(asked: schemas.Search) -> Lane:
+        return lane_for(asked.hits, [asked.algorithm, asked.refine], asked.options, asked.q)
+
+    def answer(asked: schemas.Search) -> Response:
+        index, choices = served.latest().index, keywords(asked, served.plugins)
         result = index.search(asked.q, hits=asked.hits, filters=asked.filters, **choices)
         return _result_reply(result, asked)
 
-    return await library.run(work, heavy=is_heavy(asked.hits, asked.options))
+    if request.method == "POST":
+        return await answer_body(request, partial(from_body, schemas.Search), lane_of, answer)
+    asked = from_query(schemas.Search, request.query_params.multi_items())
+    return await served.run(request, partial(answer, asked), lane_of(asked))
 
 
 async def cluster(request: Request) -> Response:
     """Group posted documents, which needs no index, or regroup indexed ones by their ids."""
-    library, body = Library.of(request), await read_body(request)
-    large = len(body) > HEAVY_BYTES
-    asked = await library.run(lambda: from_body(schemas.Cluster, body), heavy=large)
-    if (asked.documents is None) == (asked.ids is None):
-        raise InputError('The request needs either "documents" or "ids".')
+    served = ServedIndex.of(request)
 
-    def work() -> Response:
-        choices = keywords(asked, library.plugins)
+    def lane_of(asked: schemas.Cluster) -> Lane:
+        count = len(asked.documents or asked.ids or ())
+        return lane_for(count, [asked.algorithm, asked.refine], asked.options)
+
+    def answer(asked: schemas.Cluster) -> Response:
+        if (asked.documents is None) == (asked.ids is None):
+            raise InputError('The request needs either "documents" or "ids".')
+        choices = keywords(asked, served.plugins)
         if asked.documents is None:
-            result = library.edition().index.cluster(asked.ids or [], asked.query or "", **choices)
+            result = served.latest().index.cluster(asked.ids or [], asked.query or "", **choices)
         else:
             choices |= {"language": asked.language, "user_words": asked.user_words}
-            choices |= {"plugins": library.plugins}
+            choices |= {"plugins": served.plugins}
             result = pipeline.cluster(asked.documents, asked.query, **choices)
         return _result_reply(result, asked)
 
-    count = len(asked.documents or asked.ids or ())
-    return await library.run(work, heavy=large or is_heavy(count, asked.options))
+    return await answer_body(request, partial(from_body, schemas.Cluster), lane_of, answer)
 
 
 async def browse(request: Request) -> Response:
     """A topic of the whole collection, with its sub-topics and a page of its documents."""
-    library = Library.of(request)
+    served = ServedIndex.of(request)
     asked = from_query(schemas.Browse, request.query_params.multi_items())
-    edition, tree = await library.topics()
+    latest = await served.with_topics(request)
+    tree = latest.topics
+    assert tree
 
     def describe(topic: Topic, depth: int) -> dict[str, Any]:
         below = [describe(each, depth - 1) for each in topic.topics] if depth else []
@@ -86,35 +92,35 @@ async def browse(request: Request) -> Response:
     def work() -> Response:
         topic = tree.trail(asked.folder)[-1]
         ids = tree.ids_in(topic)[asked.offset : asked.offset + asked.limit]
-        hits = [hit.to_dict() for hit in Ranking(edition.snapshot().fetch(ids)).hits()]
+        hits = [hit.to_dict() for hit in Ranking(latest.snapshot().fetch(ids)).hits()]
         return json_reply(describe(topic, asked.depth) | {"hits": hits})
 
-    return await library.run(work, heavy=is_heavy(asked.limit))
+    return await served.run(request, work, lane_for(asked.limit))
 
 
 async def document(request: Request) -> Response:
     """One document, whole, and those that are most like it."""
-    library = Library.of(request)
+    served = ServedIndex.of(request)
     asked = from_query(schemas.Lookup, request.query_params.multi_items())
 
     def work() -> Response:
-        edition = library.edition()
-        found = require_document(edition, asked.id)
-        similar = edition.index.similar(asked.id, asked.similar).hits if asked.similar else []
+        latest = served.latest()
+        found = require_document(latest, asked.id)
+        similar = latest.index.similar(asked.id, asked.similar).hits if asked.similar else []
         address = f"../original?{urlencode({'id': asked.id})}"
         described = {
             name: getattr(found, name) for name in ("id", "title", "text", "url", "fields")
         }
-        described["original"] = address if original_file(edition, found) else None
+        described["original"] = address if original_file(latest, found) else None
         return json_reply(described | {"similar": [hit.to_dict() for hit in similar]})
 
-    return await library.run(work)
+    return await served.run(request, work)
 
 
 async def plugins(request: Request) -> Response:
     """The installed clusterers, refiners, readers and backends, with their options."""
-    library = Library.of(request)
-    described = await library.run(library.plugins.describe)
+    served = ServedIndex.of(request)
+    described = await served.run(request, served.plugins.describe)
     failures = [{"name": failure["name"]} for failure in described["failures"]]  # causes hold paths
     return json_reply(described | {"failures": failures})
 

@@ -18,8 +18,8 @@ from searchclust.registry import Registry, installed
 from searchclust.web import api, carrot2, pages
 from searchclust.web.errors import Failure, NoIndexError
 from searchclust.web.guard import Guard
-from searchclust.web.library import Library
-from searchclust.web.state import State
+from searchclust.web.page_state import PageState
+from searchclust.web.served import ServedIndex
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 
@@ -33,12 +33,12 @@ def create_app(
     root_path: str = "",
 ) -> ASGIApp:
     """`open_index` is called until it finds an index. With no `hosts`, any Host is answered."""
-    library = Library(open_index, plugins or installed())
+    served = ServedIndex(open_index, plugins or installed())
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield
-        library.close()
+        served.close()
 
     routes = [
         Route("/", pages.home),
@@ -57,7 +57,7 @@ def create_app(
     )
     app.router.redirect_slashes = False  # a redirect would name a host that a proxy hides
     root = f"/{root_path.strip('/')}".rstrip("/")
-    app.state.library, app.state.title, app.state.root = library, title, root
+    app.state.served, app.state.title, app.state.root = served, title, root
     return Guard(app, hosts, root)
 
 
@@ -71,7 +71,7 @@ def _failed(request: Request, error: Exception) -> Response:
         response = carrot2.error_reply(status, message)
     else:
         # The search form keeps what was typed. With no index, the home page is a welcome.
-        state = State(tuple(request.query_params.multi_items()))
+        state = PageState(tuple(request.query_params.multi_items()))
         welcome = isinstance(error, NoIndexError) and path == "/" and not state.pairs
         response = pages.page(
             request, "error.html", state, 200 if welcome else status, message=message, code=status

@@ -7,7 +7,7 @@ import msgspec
 from searchclust.options import options_schema
 from searchclust.registry import Registry
 from searchclust.settings import DEFAULT_ALGORITHM, DEFAULT_HITS
-from searchclust.web.state import VERSUS, State
+from searchclust.web.page_state import VERSUS, PageState
 
 
 class Control(NamedTuple):
@@ -31,7 +31,7 @@ GENERAL = [
 ]
 
 
-def pickers(state: State, plugins: Registry) -> list[list[Control]]:
+def pickers(state: PageState, plugins: Registry) -> list[list[Control]]:
     """The controls for the algorithm, and those for the one that it is compared with."""
     clusterers, refiners = plugins.all("clusterers"), plugins.all("refiners")
 

@@ -1,15 +1,11 @@
-"""What holds for every request: who may ask, how much may be sent, and the reply's headers."""
+"""What holds for every request: who may ask, and the reply's headers."""
 
 import re
 from collections.abc import Collection
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-
-from searchclust.web.limits import MAX_BODY_BYTES
 
 _HEADERS = {
     "content-security-policy": (
@@ -54,19 +50,6 @@ class Guard:
             path = path if path.startswith(f"{self.root}/") else self.root + path
             scope = {**scope, "root_path": self.root, "path": path}
         return await app(scope, receive, send_with_headers)
-
-
-async def read_body(request: Request) -> bytes:
-    """The body, refused as soon as it is known to be too large."""
-    body, declared = bytearray(), int(request.headers.get("content-length", 0))
-    if declared <= MAX_BODY_BYTES:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                break
-    if max(declared, len(body)) > MAX_BODY_BYTES:
-        raise HTTPException(413, f"The body is over the limit of {MAX_BODY_BYTES >> 20} MB.")
-    return bytes(body)
 
 
 def _host_name(host: str) -> str:

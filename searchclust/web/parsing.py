@@ -1,6 +1,6 @@
 """From a URL's parameters or a body to checked requests."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
@@ -11,7 +11,7 @@ from searchclust.options import Model, Options, options_schema, parse_options
 from searchclust.registry import Registry
 from searchclust.search.facets import filters_from_text
 from searchclust.settings import Grouping
-from searchclust.web.limits import HEAVY_HITS, MAX_OPTION_VALUE
+from searchclust.web.limits import MAX_OPTION_VALUE
 from searchclust.web.schemas import Clustering
 
 # A URL gives each entry of these fields as a parameter of its own.
@@ -75,11 +75,6 @@ def check_options(
         method = Method.choose(algorithm, refine, given, plugins)
         for options in (method.options, method.refiner_options or Options()):
             _check_sizes(options)
-
-
-def is_heavy(hits: int | str, options: Collection[str] = ()) -> bool:
-    """Only a plugin's defaults are known to be quick: an option may have it train a model."""
-    return bool(options) or hits == "all" or (str(hits).isdecimal() and float(hits) > HEAVY_HITS)
 
 
 def _check_sizes(options: Options) -> None:

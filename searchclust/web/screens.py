@@ -8,20 +8,20 @@ from searchclust.result import Result
 from searchclust.search.hits import Ranking
 from searchclust.settings import MAX_HITS
 from searchclust.web import pictures, views
-from searchclust.web.library import Edition
+from searchclust.web.page_state import VERSUS, PageState
 from searchclust.web.searching import hits_in, result_of
-from searchclust.web.state import VERSUS, State
+from searchclust.web.served import ServedSnapshot
 from searchclust.web.views import Node, Page, Reasons
 
 _MOST_TO_CHART = 10_000  # counting the years reads the documents
 
 
-def results_screen(edition: Edition, state: State) -> dict[str, Any]:
+def results_screen(latest: ServedSnapshot, state: PageState) -> dict[str, Any]:
     def href(id_: str) -> str:
         return str(state.but(folder=id_))
 
-    result = result_of(edition, state)
-    rival = result_of(edition, state, versus=True) if state[f"{VERSUS}algorithm"] else None
+    result = result_of(latest, state)
+    rival = result_of(latest, state, versus=True) if state[f"{VERSUS}algorithm"] else None
     nodes = views.folder_nodes(result, href)
     rival_nodes = views.folder_nodes(rival, href, VERSUS) if rival else []
     trail = [node for node in views.walk(nodes + rival_nodes) if node.leads_to(state["folder"])]
@@ -35,7 +35,7 @@ def results_screen(edition: Edition, state: State) -> dict[str, Any]:
     why = None
     if chosen and folder != "other":
         words = dict(zip((hit.id for hit in hits), owner.folder(folder).words, strict=True))
-        why = Reasons(edition.snapshot().analyzer, chosen.label, words)
+        why = Reasons(latest.snapshot().analyzer, chosen.label, words)
     if sign := {"newest": -1, "oldest": 1}.get(state["sort"]):
         years = {hit.id: views.year_of(hit.document) for hit in hits}
         hits = sorted(hits, key=lambda hit: (not years[hit.id], sign * (years[hit.id] or 0)))
@@ -56,13 +56,17 @@ def results_screen(edition: Edition, state: State) -> dict[str, Any]:
     if state["view"] == "treemap":
         screen["tiles"] = pictures.treemap(_innermost_level(nodes, trail))
     if state["view"] == "map":
-        points = edition.remember((state.grouping, "map"), lambda: pictures.positions(result))
+        points = latest.remember(
+            (state.grouping, "map"),
+            lambda: pictures.positions(result),
+            lambda points: points.nbytes,
+        )
         screen["map"] = pictures.hit_map(result.hits, points, nodes, chosen)
     return screen
 
 
-def topics_screen(edition: Edition, tree: TopicTree, state: State) -> dict[str, Any]:
-    snapshot, topics = edition.snapshot(), tree.trail(state["folder"])
+def topics_screen(latest: ServedSnapshot, tree: TopicTree, state: PageState) -> dict[str, Any]:
+    snapshot, topics = latest.snapshot(), tree.trail(state["folder"])
     nodes = views.topic_nodes(topics, lambda id_: str(state.but(folder=id_)))
     trail = [node for node in views.walk(nodes) if node.leads_to(state["folder"])]
     ids = tree.ids_in(topics[-1]) if trail or not nodes else []
@@ -78,7 +82,9 @@ def topics_screen(edition: Edition, tree: TopicTree, state: State) -> dict[str, 
         "tiles": pictures.treemap(level),
         "page": page,
         "cards": views.cards(Ranking(snapshot.fetch(ids[page.span])).hits(), [], why),
-        "bars": edition.remember(state["folder"], lambda: _topic_bars(edition, ids)),
+        "bars": latest.remember(
+            state["folder"], lambda: _topic_bars(latest, ids), lambda bars: 200 * len(bars)
+        ),
     }
 
 
@@ -92,7 +98,7 @@ def _innermost_level(nodes: list[Node], trail: list[Node]) -> list[Node]:
     return next((node.children for node in reversed(trail) if node.children), nodes)
 
 
-def _topic_bars(edition: Edition, ids: list[str]) -> list[pictures.Bar]:
+def _topic_bars(latest: ServedSnapshot, ids: list[str]) -> list[pictures.Bar]:
     if len(ids) > _MOST_TO_CHART:
         return []
-    return pictures.year_bars(pictures.years_of(Ranking(edition.snapshot().fetch(ids)).hits()))
+    return pictures.year_bars(pictures.years_of(Ranking(latest.snapshot().fetch(ids)).hits()))

@@ -5,27 +5,27 @@ from typing import Any
 from searchclust.folders.browse import TopicTree
 from searchclust.result import Result
 from searchclust.search.hits import Hit
-from searchclust.settings import DEFAULT_ALGORITHM, DEFAULT_HITS, MAX_HITS
-from searchclust.web.library import Edition
+from searchclust.settings import DEFAULT_ALGORITHM, DEFAULT_HITS
+from searchclust.web.page_state import VERSUS, PageState
 from searchclust.web.parsing import check_options, read_filters
-from searchclust.web.state import VERSUS, State
+from searchclust.web.served import ServedSnapshot
 
 
-def result_of(edition: Edition, state: State, *, versus: bool = False) -> Result:
+def result_of(latest: ServedSnapshot, state: PageState, *, versus: bool = False) -> Result:
     """With `versus`, the same hits as the second algorithm groups them."""
-    state, index = state.grouping, edition.index
+    state, index = state.grouping, latest.index
     choices = _choices(state, versus)
     check_options(choices["algorithm"], choices["refine"], choices["options"], index.plugins)
     if state["gather"]:
-        ids = _gathered(edition, state)
-        return edition.remember(
-            (state, versus), lambda: index.cluster(ids, state["q"], **choices), len(ids) + 200
+        ids = _gathered(latest, state)
+        return latest.remember(
+            (state, versus), lambda: index.cluster(ids, state["q"], **choices), _size
         )
     hits, filters = state["hits"] or str(DEFAULT_HITS), read_filters(state.all("filter"))
-    return edition.remember(
+    return latest.remember(
         (state, versus),
         lambda: index.search(state.query, hits=hits, filters=filters, **choices),
-        int(min(max(float(hits), DEFAULT_HITS), MAX_HITS)) if hits.isdecimal() else MAX_HITS,
+        _size,
     )
 
 
@@ -35,7 +35,11 @@ def hits_in(result: Result, folder: str) -> list[Hit]:
     return result.other if folder == "other" else result.folder(folder).hits
 
 
-def _choices(state: State, versus: bool) -> dict[str, Any]:
+def _size(result: Result) -> int:
+    return 40_000 * (len(result.hits) + 1)
+
+
+def _choices(state: PageState, versus: bool) -> dict[str, Any]:
     side = VERSUS * versus
     algorithm, refine = state[f"{side}algorithm"] or DEFAULT_ALGORITHM, state[f"{side}refine"]
     options = state.options(f"{side}{algorithm}.")
@@ -51,14 +55,14 @@ def _choices(state: State, versus: bool) -> dict[str, Any]:
     }
 
 
-def _gathered(edition: Edition, state: State) -> list[str]:
+def _gathered(latest: ServedSnapshot, state: PageState) -> list[str]:
     """The documents of the chosen folders, which are topics if there was no search before."""
     before, folders = state.before_gather, set(state["gather"].split(","))
     if before.query or before["gather"]:
-        result = result_of(edition, before)
+        result = result_of(latest, before)
         chosen = {hit.id for folder in sorted(folders) for hit in hits_in(result, folder)}
         return [hit.id for hit in result.hits if hit.id in chosen]
-    tree = edition.topics
+    tree = latest.topics
     assert isinstance(tree, TopicTree)
     ids = (id_ for folder in sorted(folders) for id_ in tree.ids_in(tree.trail(folder)[-1]))
     return list(dict.fromkeys(ids))

@@ -26,7 +26,7 @@ from xxhash import xxh3_128_hexdigest as digest
 import searchclust
 from searchclust.reading import read_documents
 from searchclust.text.stopwords import stop_words
-from searchclust.web.library import Edition
+from searchclust.web.served import ServedSnapshot
 from tests.serving import serving
 
 CLIENTS, UPDATES, QUERIES = 16, 20, 100
@@ -123,7 +123,7 @@ def under_load(index, address, requests, batches):
     with ThreadPoolExecutor(CLIENTS) as clients:
         outcomes = list(clients.map(ask, range(len(requests))))
     rate = len(requests) / (time.perf_counter() - started)
-    indexes = [Edition(state, index.plugins).index for state in states]
+    indexes = [ServedSnapshot(state, index.plugins).index for state in states]
     wrong = [
         path
         for (path, _, _, expected), outcome in zip(requests, outcomes, strict=True)

@@ -2,6 +2,7 @@ import csv
 import html
 import io
 import re
+import threading
 from urllib.parse import urljoin
 
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 import searchclust
 from searchclust import Registry
-from searchclust.web import pages
+from searchclust.web import pages, served
 from tests.plugin_files import HALVES, write_plugin
 
 
@@ -110,7 +111,11 @@ def test_a_plugin_gets_controls_from_its_schema(connect, location, tmp_path):
 
 def test_search_is_offered_while_the_topics_are_built(client, monkeypatch):
     monkeypatch.setattr(pages, "_PATIENCE", 0)
-    assert all(text in client.get("/").text for text in ("being worked out", 'name="q"'))
+    go = threading.Event()
+    monkeypatch.setattr(served, "topic_tree", lambda *_: go.wait(60) and None)
+    page = client.get("/").text
+    go.set()
+    assert all(text in page for text in ("being worked out", 'name="q"'))
 
 
 @pytest.mark.parametrize("texts", [[], [""], ["one comet", "two comets"], ["same comet"] * 9])

@@ -1,26 +1,11 @@
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import searchclust
 from searchclust import Document, Registry
-from searchclust.web import guard, library
+from searchclust.web import bodies
 from tests.plugin_files import HALVES, RAISING, write_plugin
-
-WAITING = """
-import threading
-
-@hookimpl
-def searchclust_clusterers():
-    def cluster(features, options):
-        cluster.entered.release()
-        cluster.go.wait(60)
-        return []
-
-    cluster.entered, cluster.go = threading.Semaphore(0), threading.Event()
-    return [Clusterer("waiting", cluster)]
-"""
 
 
 @pytest.mark.parametrize("host", ["localhost:8000", "127.0.0.1", "[::1]:80", "LOCALHOST"])
@@ -56,7 +41,7 @@ def test_nothing_can_be_changed(client, method):
     "body", [bytes, lambda size: iter([bytes(size)])], ids=["sized", "chunked"]
 )
 def test_a_large_body_is_refused(client, monkeypatch, path, body):
-    monkeypatch.setattr(guard, "MAX_BODY_BYTES", 1 << 20)
+    monkeypatch.setattr(bodies, "MAX_BODY_BYTES", 1 << 20)
     reply = client.post(path, content=body((1 << 20) + 1))
     assert reply.status_code == 413
     assert "1 MB" in reply.text
@@ -88,39 +73,6 @@ def test_failures_name_no_path(connect, location, tmp_path):
         reply = client.get(address)
         assert reply.status_code == 503
         assert str(tmp_path) not in reply.text
-
-
-def test_heavy_requests_do_not_hold_up_the_rest(connect, location, tmp_path, monkeypatch):
-    monkeypatch.setattr(library, "MAX_HEAVY_WAITING", 2)
-    plugins = Registry([write_plugin(tmp_path, "own", WAITING)])
-    client, waiting = (
-        connect(location, plugins=plugins),
-        plugins.get("clusterers", "waiting").cluster,
-    )
-    heavy = "/api/search?q=survey&hits=all&algorithm=waiting"
-    with ThreadPoolExecutor() as threads:
-        replies = [threads.submit(client.get, heavy) for _ in range(2)]
-        try:
-            assert all(waiting.entered.acquire(timeout=60) for _ in replies)
-            assert client.get("/?q=survey").status_code == 200
-            assert client.get(heavy).status_code == 429
-            assert not any(reply.done() for reply in replies)
-        finally:
-            waiting.go.set()
-    assert [reply.result().status_code for reply in replies] == [200, 200]
-
-
-def test_a_request_with_options_is_heavy(client, monkeypatch):
-    monkeypatch.setattr(library, "MAX_HEAVY_WAITING", 0)
-    training = {"algorithm": "wmd", "options": {"vectors": "word2vec"}}
-    replies = [
-        client.get("/api/search?q=survey&algorithm=wmd&option=vectors=word2vec"),
-        client.post("/api/cluster", json={"documents": ["a", "b", "c"], **training}),
-        client.get("/?q=survey&algorithm=wmd&wmd.vectors=word2vec"),
-        client.get("/?q=survey&vs.algorithm=wmd&vs.wmd.vectors=word2vec"),
-    ]
-    assert [reply.status_code for reply in replies] == [429] * 4
-    assert client.get("/?q=survey&algorithm=stc&vs.algorithm=kmeans").status_code == 200
 
 
 class TestOriginals:

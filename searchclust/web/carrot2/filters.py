@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Sequence
-from functools import lru_cache
 
 import regex
 
@@ -71,7 +70,6 @@ def _compiled(expression: str) -> "regex.Pattern[str]":
         raise OptionError(f"Invalid regular expression {expression!r}: {error}.") from None
 
 
-@lru_cache(maxsize=1024)
 def _words(text: str) -> tuple[str, ...]:
     split = (Analyzer().words(part) if is_unspaced(part) else [part] for part in text.split())
     return tuple(fold(word) for words in split for word in words)

@@ -2,6 +2,7 @@
 
 import re
 import time
+from functools import partial
 
 import msgspec
 from starlette.requests import Request
@@ -10,6 +11,7 @@ from starlette.routing import Route
 
 from searchclust.errors import InputError, OptionError
 from searchclust.web.api import Endpoint
+from searchclust.web.bodies import answer_body
 from searchclust.web.carrot2.clustering import LANGUAGES, clusters_for
 from searchclust.web.carrot2.models import (
     ALGORITHMS,
@@ -18,10 +20,8 @@ from searchclust.web.carrot2.models import (
     ServiceReply,
     ServiceRequest,
 )
-from searchclust.web.guard import read_body
-from searchclust.web.library import Library
-from searchclust.web.limits import HEAVY_BYTES
-from searchclust.web.parsing import is_heavy
+from searchclust.web.lanes import Lane, lane_for
+from searchclust.web.served import ServedIndex
 
 _TEMPLATES = {
     name: {"language": "English", "algorithm": algorithm}
@@ -45,21 +45,22 @@ async def service_cluster(request: Request) -> Response:
     """Carrot2's clustering. The URL may carry template=NAME, indent and serviceInfo."""
     if request.method == "OPTIONS":
         return Response(headers={"allow": "POST, OPTIONS"})
-    library, received = Library.of(request), time.perf_counter()
-    body, template = await read_body(request), request.query_params.get("template", "")
-    large = len(body) > HEAVY_BYTES
-    asked = await library.run(lambda: _decode(body, template), heavy=large)
+    served, received = ServedIndex.of(request), time.perf_counter()
+    decode = partial(_decode, template=request.query_params.get("template", ""))
 
-    def work() -> Response:
+    def lane_of(asked: ServiceRequest) -> Lane:
+        return lane_for(len(asked.documents), [asked.algorithm])
+
+    def answer(asked: ServiceRequest) -> Response:
         started = time.perf_counter()
-        reply = ServiceReply(clusters_for(asked, library.plugins))
+        reply = ServiceReply(clusters_for(asked, served.plugins))
         if _flag(request, "serviceInfo"):
             starts = {"clusteringTimeMillis": started, "requestHandlingTimeMillis": received}
             now = time.perf_counter()
             reply.service_info = {name: round(1000 * (now - at)) for name, at in starts.items()}
         return _reply(reply, indent=_flag(request, "indent"))
 
-    return await library.run(work, heavy=large or is_heavy(len(asked.documents)))
+    return await answer_body(request, decode, lane_of, answer)
 
 
 def error_reply(status: int, message: str) -> Response:

@@ -16,13 +16,13 @@ _DISPLAY = ("folder", "page", "sort", "view", "format")  # these change no folde
 
 
 @dataclass(frozen=True)
-class State:
+class PageState:
     """Order matters in one way: what follows a `gather` applies only from that regrouping on."""
 
     pairs: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def of(cls, pairs: Iterable[tuple[str, str]]) -> "State":
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> "PageState":
         state = cls(tuple(pair for pair in pairs if pair[1].strip() and pair not in _DEFAULTS))
         if len(state.all("gather")) > MAX_REGROUPINGS:
             raise LimitError(f"Folders can be regrouped at most {MAX_REGROUPINGS} times in a row.")
@@ -54,23 +54,23 @@ class State:
         return int(self["page"] or 1)
 
     @property
-    def grouping(self) -> "State":
+    def grouping(self) -> "PageState":
         """The part that decides the hits and their folders."""
         return self.but(**dict.fromkeys(_DISPLAY))
 
     @property
-    def before_gather(self) -> "State":
+    def before_gather(self) -> "PageState":
         last = max(place for place, (name, _) in enumerate(self.pairs) if name == "gather")
-        return State(self.pairs[:last])
+        return PageState(self.pairs[:last])
 
-    def settled(self) -> "State":
+    def settled(self) -> "PageState":
         """Turns the ticked folders or the range of years that a form sent into one parameter."""
         if self["pick"]:
             return self.but(pick=None).plus("gather", ",".join(self.all("pick")))
         if self["from"] or self["to"]:
             kept = (pair for pair in self.pairs if pair[0] not in ("from", "to"))
             kept = (pair for pair in kept if pair[0] != "filter" or not pair[1].startswith("year="))
-            return State.of(kept).plus("filter", f"year={self['from']}..{self['to']}")
+            return PageState.of(kept).plus("filter", f"year={self['from']}..{self['to']}")
         return self
 
     def options(self, prefix: str) -> dict[str, Any]:
@@ -78,18 +78,20 @@ class State:
         own = [(name, text) for name, text in self.pairs if name.startswith(prefix)]
         return {name.removeprefix(prefix): read_value(text) for name, text in own}
 
-    def but(self, **changes: object) -> "State":
+    def but(self, **changes: object) -> "PageState":
         """With these parameters replaced; None removes one. Any change goes back to page 1."""
         kept = [pair for pair in self.pairs if pair[0] not in {"page", *changes}]
-        return State.of([*kept, *((name, str(v)) for name, v in changes.items() if v is not None)])
+        return PageState.of(
+            [*kept, *((name, str(v)) for name, v in changes.items() if v is not None)]
+        )
 
-    def plus(self, name: str, value: str) -> "State":
+    def plus(self, name: str, value: str) -> "PageState":
         """With one more ban, filter or regrouping. The folders change, so none stays open."""
         state = self.but(folder=None, **{"gather": None} if name == "filter" else {})
-        return State.of([*state.pairs, (name, value)])
+        return PageState.of([*state.pairs, (name, value)])
 
-    def minus(self, name: str, value: str) -> "State":
+    def minus(self, name: str, value: str) -> "PageState":
         """Without one, and without the regroupings that were made on top of it."""
         place = self.pairs.index((name, value))
         later = [p for p in self.pairs[place:] if p[0] != "gather" and p != (name, value)]
-        return State((*self.pairs[:place], *later)).but(folder=None)
+        return PageState((*self.pairs[:place], *later)).but(folder=None)
