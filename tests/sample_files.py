@@ -22,21 +22,33 @@ def zipped(members):
     return output.getvalue()
 
 
-def pdf(pages, info="", trailer=""):
-    """A PDF whose pages are lists of (font size, line)."""
+def pdf(pages, info="", trailer="", outline=()):
+    """A PDF whose pages are lists of (font size, line), or of (font size, line, x, y).
+
+    The outline's entries are (heading, page from 0, y).
+    """
     kids = " ".join(f"{5 + 2 * n} 0 R" for n in range(len(pages)))
+    root = 5 + 2 * len(pages)
     objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R /Outlines {root} 0 R >>",
         f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} /MediaBox [0 0 612 792] >>",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
         f"<< {info} >>",
     ]
     for lines in pages:
-        shown = [f"/F {size} Tf 0 -24 Td <{line.encode().hex()}> Tj" for size, line in lines]
-        stream = f"BT 50 780 Td {' '.join(shown)} ET"
+        shown, x, y = [], 50, 720
+        for size, line, *place in lines:
+            x, y = place or (x, y - 1.2 * size)
+            code = line.encode("cp1252", "replace").hex()
+            shown.append(f"/F {size} Tf 1 0 0 1 {x} {y:.1f} Tm <{code}> Tj")
+        stream = f"BT {' '.join(shown)} ET"
         contents = f"/Contents {len(objects) + 2} 0 R /Resources << /Font << /F 3 0 R >> >>"
         objects.append(f"<< /Type /Page /Parent 2 0 R {contents} >>")
         objects.append(f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream")
+    objects.append(f"<< /First {root + 1} 0 R >>")
+    for number, (heading, page, y) in enumerate(outline, root + 2):
+        target = f"[{5 + 2 * page} 0 R /XYZ 0 {y} 0]"
+        objects.append(f"<< /Title ({heading}) /Dest {target} /Next {number} 0 R >>")
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"
@@ -59,6 +71,7 @@ def paragraph(text, style="Normal"):
 def epub(title, chapters, more=()):
     numbers = range(len(chapters))
     items = "".join(f'<item id="c{n}" href="part%20{n}.xhtml"/>' for n in reversed(numbers))
+    items += '<item id="toc" href="toc.ncx" media-type="application/x-dtbncx+xml"/>'
     spine = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
     package = (
         f"<package {DUBLIN_CORE}><metadata><dc:title>{escape(title)}</dc:title></metadata>"

@@ -1,8 +1,9 @@
 """The usual names of columns, in English and Chinese, the likeliest first."""
 
 import re
-import unicodedata
 from functools import lru_cache
+
+from searchclust.reading.values import squeeze
 
 ABSTRACT = "abstract abstractnote abstracttext descriptionabstract 摘要 中文摘要 内容摘要 文摘"
 DATES = """
@@ -55,11 +56,6 @@ LOOSE = frozenset([*DATES.split(), "source", "来源", "來源"])
 """These may say more than their role does, or something else, so they stay fields as well."""
 
 _KNOWN = {name: (role, rank) for role, names in ROLES.items() for rank, name in enumerate(names)}
-
-
-def squeeze(name: str) -> str:
-    """A name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 @lru_cache(maxsize=4096)

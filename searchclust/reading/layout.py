@@ -11,7 +11,6 @@ from searchclust.reading.column_names import (
     QUESTION_AND_ANSWER,
     ROLES,
     role_of,
-    squeeze,
     usual_name,
 )
 from searchclust.reading.reader import Paper
@@ -21,6 +20,7 @@ from searchclust.reading.values import (
     keywords_of,
     line_of,
     names_of,
+    squeeze,
     text_of,
     year_of,
 )

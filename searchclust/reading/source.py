@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
-from zipfile import ZipFile
 
 from searchclust.document import Document
 from searchclust.errors import InputError, LimitError
 from searchclust.reading import limits
+from searchclust.reading.anchored import AnchoredText
+from searchclust.reading.archive import Archive
 from searchclust.reading.report import Problem, Report
 
 STANDARD_INPUT = "standard input"
@@ -57,6 +58,17 @@ class Source:
         """Text may hold a stray control character, but not many."""
         return len(_CONTROL.findall(self.head)) > 1 + len(self.head) // 100
 
+    @property
+    def is_well_encoded(self) -> bool:
+        """Whether every byte can be decoded. If so, any U+FFFD in the text was written there."""
+        with self.open() as stream, io.TextIOWrapper(stream, self.encoding) as text:
+            try:
+                while text.read(_BLOCK):
+                    pass
+            except UnicodeError:
+                return False
+        return True
+
     @cached_property
     def encoding(self) -> str:
         with self.open() as stream:
@@ -92,26 +104,28 @@ class Source:
         self._require_text()
         with self.open() as stream:
             size = stream.seek(0, io.SEEK_END)
-        _require_size(size, limits.MAX_WHOLE_BYTES)
+        limits.require_size(size, limits.MAX_WHOLE_BYTES)
         with self.open_text() as text:
             return text.read()
 
     @contextmanager
-    def archive(self) -> Iterator[ZipFile]:
-        """The file as a zip archive. Read its members with `read_member`."""
+    def archive(self) -> Iterator[Archive]:
+        """The file as a zip archive."""
         with self.open() as stream:
             if stream.read(4) == _OFFICE_CONTAINER:
                 raise InputError("it is encrypted, or in an Office format from before 2007")
-            with ZipFile(stream) as archive:
+            with Archive(stream) as archive:
                 size = sum(member.file_size for member in archive.infolist())
-                _require_size(size, min(self._most_expanded(), limits.MAX_ARCHIVE_BYTES))
+                limits.require_size(size, min(self._most_expanded(), limits.MAX_ARCHIVE_BYTES))
                 yield archive
 
-    def document(self, title: str, text: str, **fields: Any) -> Document:
+    def document(self, title: str, text: str | AnchoredText, **fields: Any) -> Document:
         """The file as one document. Its name is the id, and stands in for a missing title."""
         title = " ".join(title.split()) or _without_gz(self.name).stem
         kept = {name: value for name, value in fields.items() if value}
-        return Document(self.name, title, text.strip(), kept.pop("url", None), kept)
+        url = kept.pop("url", None)
+        anchors = tuple(text.anchors) if isinstance(text, AnchoredText) else ()
+        return Document(self.name, title, str(text).strip(), url, kept, anchors=anchors)
 
     def skip(self, place: str, cause: str) -> None:
         """Report a record that is left out, at a place such as "line 7"."""
@@ -141,16 +155,6 @@ def suffix_of(name: str) -> str:
     return _without_gz(name).suffix.lower()
 
 
-def read_member(archive: ZipFile, name: str) -> bytes:
-    try:
-        member = archive.getinfo(name)
-    except KeyError:
-        raise InputError(f"its part {name} is missing") from None
-    _require_size(member.file_size, limits.MAX_WHOLE_BYTES)
-    with archive.open(member) as stream:
-        return stream.read(member.file_size)  # the stated size may be a lie
-
-
 def _encoding_of(data: bytes) -> str:
     import chardet
 
@@ -162,11 +166,6 @@ def _encoding_of(data: bytes) -> str:
 def _without_gz(name: str) -> PurePosixPath:
     path = PurePosixPath(name)
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
-
-
-def _require_size(size: int, most: int) -> None:
-    if size > most:
-        raise LimitError(f"its content is over the limit of {most // 1_000_000:,} MB")
 
 
 class _Unpacked(io.RawIOBase):
@@ -184,7 +183,7 @@ class _Unpacked(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         count = self._stream.readinto1(buffer)
-        _require_size(self._stream.tell(), self._most)
+        limits.require_size(self._stream.tell(), self._most)
         return count
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:

@@ -8,10 +8,11 @@ from itertools import chain, islice, pairwise
 
 from searchclust.document import Document
 from searchclust.errors import InputError
-from searchclust.reading.column_names import role_of, squeeze
+from searchclust.reading.column_names import role_of
 from searchclust.reading.layout import Layout, describe, find_columns, require_columns
 from searchclust.reading.limits import MAX_LINE_CHARACTERS
 from searchclust.reading.source import Source
+from searchclust.reading.values import squeeze
 
 Row = tuple[int, list[str]]
 """A row's number and its cells."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from searchclust.document import Document
 from searchclust.reading.catalogue import papers
 from searchclust.reading.source import Source
+from searchclust.reading.wrapping import unwrap
 
 Tags = dict[str, list[str]]
-_HAN_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class TaggedFormat:
         for tag, lines in entries:
             text = "\n".join(line.strip() for line in lines if line.strip())
             if text:
-                parts = text.split("\n") if tag in self.lists else [_HAN_BREAK.sub("", text)]
-                tags.setdefault(tag, []).extend(" ".join(part.split()) for part in parts)
+                parts = text.split("\n") if tag in self.lists else [text]
+                tags.setdefault(tag, []).extend(map(unwrap, parts))
         if self.first in tags or any(self.values(tags).values()):  # not just a file's header
             yield f"line {start}", tags

@@ -44,6 +44,11 @@ def line_of(value: Any) -> str:
     return normalize("NFC", value.strip())
 
 
+def squeeze(name: str) -> str:
+    """A name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", normalize("NFKC", name).casefold())
+
+
 def id_of(value: Any) -> str:
     """Programs that keep ids as floating-point numbers write 7 as "7.0"."""
     text = value.strip() if type(value) is str else line_of(value)

@@ -1,65 +1,56 @@
 """Word documents: paragraphs, tables, text boxes and notes."""
 
 from collections.abc import Iterator
-from io import BytesIO
 from xml.etree.ElementTree import Element
-from zipfile import ZipFile
 
 from searchclust import Document, hookimpl
 from searchclust.errors import InputError
 from searchclust.reading import Reader, Source
-from searchclust.reading.markup import attribute, elements, texts
-from searchclust.reading.source import read_member
-from searchclust.reading.values import keywords_of
+from searchclust.reading.anchored import AnchoredText
+from searchclust.reading.archive import Archive
+from searchclust.reading.markup import attribute
+from searchclust_plugins.readers import office
 
-_TITLE_STYLES = ("title", "heading 1")
-_BREAKS = {"tab": " ", "br": "\n", "cr": "\n", "p": "\n", "noBreakHyphen": "-"}
-_NOT_SHOWN = ("Fallback", "moveFrom", "pPr")  # a text box's second copy, moved text, tab stops
+_NOTES = ("word/footnotes.xml", "word/endnotes.xml")
+_BODY_LEVELS = ("", "9")
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines = []
-    headings: dict[str, str] = {}
+    text = AnchoredText()
+    first_in_style: dict[str, str] = {}
     with source.archive() as archive:
-        # A style's id is in the author's language, but its name is not.
-        styles = {
-            attribute(style, "styleId"): attribute(style.find("name"), "val").lower()
-            for style in _part(archive, "word/styles.xml", "style")
-        }
-        for part in (_main_part(archive), "word/footnotes.xml", "word/endnotes.xml"):
-            for paragraph in _part(archive, part, "p"):
-                if line := "".join(_shown(paragraph)).strip():
-                    lines.append(line)
-                    style = attribute(paragraph.find("pPr/pStyle"), "val")
-                    headings.setdefault(styles.get(style, style.lower()), line)
-        facts = next(_part(archive, "docProps/core.xml", "coreProperties"), Element(""))
-    if not lines:
+        styles = _style_names(archive)
+        [main, *_] = [*office.linked_parts(archive, "officeDocument"), "word/document.xml"]
+        for paragraph in archive.elements(main, "p"):
+            if line := office.shown_text(paragraph):
+                style_id = attribute(paragraph.find("pPr/pStyle"), "val")
+                style = styles.get(style_id, style_id).lower().replace(" ", "")
+                first_in_style.setdefault(style, line)
+                is_heading = style.startswith("heading") or _is_in_outline(paragraph)
+                (text.add_heading if is_heading else text.add)(line)
+        text.start_section("")  # the notes are not under the last heading
+        for part in _NOTES:
+            for paragraph in archive.elements(part, "p"):
+                text.add(office.shown_text(paragraph))
+        facts = office.metadata(archive)
+    if not text:
         raise InputError("it has no text; if it holds scanned pages, run OCR on it first")
-    titles = [*texts(facts, "title"), *(headings.get(style) for style in _TITLE_STYLES)]
-    yield source.document(
-        next(filter(None, titles), ""),
-        "\n".join(lines),
-        keywords=keywords_of("".join(texts(facts, "keywords"))),
-    )
+    title = facts.pop("title") or first_in_style.get("title") or first_in_style.get("heading1", "")
+    yield source.document(title, text, **facts)
 
 
-def _main_part(archive: ZipFile) -> str:
-    for link in _part(archive, "_rels/.rels", "Relationship"):
-        if link.get("Type", "").endswith("/officeDocument"):
-            return link.get("Target", "").lstrip("/")
-    return "word/document.xml"
+def _style_names(archive: Archive) -> dict[str, str]:
+    """A style's id is in the author's language, but its name is not."""
+    names = {}
+    for style in archive.elements("word/styles.xml", "style"):
+        name = attribute(style.find("name"), "val")
+        is_own_heading = _is_in_outline(style) and not name.lower().startswith(("heading", "title"))
+        names[attribute(style, "styleId")] = "heading" if is_own_heading else name
+    return names
 
 
-def _part(archive: ZipFile, name: str, tag: str) -> Iterator[Element]:
-    if name in archive.namelist():
-        yield from elements(BytesIO(read_member(archive, name)), tag)
-
-
-def _shown(element: Element) -> Iterator[str]:
-    yield (element.text or "") if element.tag == "t" else _BREAKS.get(element.tag, "")
-    for child in element:
-        if child.tag not in _NOT_SHOWN:
-            yield from _shown(child)
+def _is_in_outline(paragraph_or_style: Element) -> bool:
+    return attribute(paragraph_or_style.find("pPr/outlineLvl"), "val") not in _BODY_LEVELS
 
 
 @hookimpl

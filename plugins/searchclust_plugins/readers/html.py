@@ -1,4 +1,4 @@
-"""Web pages: the text that a visitor sees."""
+"""Web pages: their main content, without the navigation."""
 
 from collections.abc import Iterator
 
@@ -17,10 +17,11 @@ def read(source: Source) -> Iterator[Document]:
         return next((page.meta[name] for name in names if name in page.meta), [])
 
     title = page.title.strip() or line_of(meta("og:title")) or page.heading
-    if page.text or title:
+    text = page.main_content()
+    if text or title:
         yield source.document(
             title,
-            page.text or line_of(meta("description")),
+            text or line_of(meta("description")),
             url=line_of(meta("og:url")),
             authors=[name for name in meta("citation_author", "author") if name],
             year=year_of(meta("citation_publication_date", "article:published_time")),

@@ -6,24 +6,22 @@ from typing import Any
 
 from searchclust import Document, hookimpl
 from searchclust.reading import Reader, Source
-from searchclust.reading.markup import Page
+from searchclust.reading.anchored import AnchoredText
+from searchclust.reading.markup import add_markdown
 from searchclust.reading.values import keywords_of, names_of, year_of
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 
 
 def read(source: Source) -> Iterator[Document]:
-    from markdown_it import MarkdownIt
-
     facts, body = _split_front_matter(source.text())
-    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(body)
-    page = Page(html)
-    opening = page.text.partition("\n")[0] if re.match(r"<h\d>", html) else ""
+    text = AnchoredText()
+    heading = add_markdown(text, body)
     title = facts.get("title")
-    if page.text or title:
+    if text or title:
         yield source.document(
-            title if isinstance(title, str) else opening or page.heading,
-            page.text,
+            title if isinstance(title, str) else heading,
+            text,
             authors=names_of(facts.get("authors") or facts.get("author")),
             year=year_of(facts.get("year") or facts.get("date")),
             keywords=keywords_of(facts.get("keywords") or facts.get("tags")),

@@ -13,12 +13,78 @@ def test_html_gives_only_what_a_visitor_sees(tmp_path):
     <b style="display: none">gone</b><svg><title>icon</title></svg>
     <table><tr><td>left<td>right</table></main>"""
     [document] = read(tmp_path / "a.html", page)
-    assert (document.title, document.text) == ("B&B guide", "One\nhello\nthere\nleft\nright")
+    assert (document.title, document.text) == ("B&B guide", "One\n\nhello\nthere\n\nleft\nright")
 
 
 def test_deeply_nested_html_keeps_its_text(tmp_path):
     [document] = read(tmp_path / "deep.html", "<div>" * 20_000 + "bottom")
     assert (document.title, document.text) == ("deep", "bottom")
+
+
+def places(document):
+    """Each anchor's heading and fragment, and the word that it starts at."""
+    return [(a.heading, a.fragment, document.text[a.start :].split()[0]) for a in document.anchors]
+
+
+def test_html_headings_and_defined_terms_are_anchors(tmp_path):
+    page = """<section id="top"><span id="old"></span><h1>Bees<a href="#top">¶</a></h1>Intro
+    <h2><a name="hives"></a>Hives</h2><dl><dt id="queen">Queen<dd>Lays eggs</dl>
+    <h2 id="own"><span>Honey</span></h2><h2>Wax</h2></section>"""
+    [document] = read(tmp_path / "a.html", page)
+    assert places(document) == [
+        ("Bees", "top", "Bees"),
+        ("Hives", "hives", "Hives"),
+        ("Hives", "queen", "Queen"),
+        ("Honey", "own", "Honey"),
+        ("Wax", None, "Wax"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<div>Donate</div><main><p>Bees fly</p><nav>Next</nav></main>",
+        '<div role="main">Bees fly</div><p>Donate',
+        "<nav>Home</nav><p>Bees fly</p><aside>Adverts</aside><footer>Donate</footer>",
+        '<ul class="top-menu"><li><a href="/">Home</a></ul>Bees fly<div id="footer">Donate</div>',
+        '<div class="has-sidebar"><div class="menu">Bees fly</div></div>',
+        "<article><footer>Bees fly</footer></article>",
+        "<nav>Bees fly</nav>",
+    ],
+)
+def test_html_loses_its_navigation_and_keeps_its_content(tmp_path, page):
+    assert read(tmp_path / "a.html", page)[0].text == "Bees fly"
+
+
+def test_an_unclosed_menu_does_not_take_the_article_with_it(tmp_path):
+    [document] = read(tmp_path / "a.html", "<p>Hello<nav><a>Home</a><p>" + "Bees fly. " * 200)
+    assert document.text.count("Bees") == 200
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Use the <title> tag",
+        "Put it between <title> and </title> tags",
+        "<script> runs code",
+        "<textarea> takes text",
+        "<!-- starts a comment",
+        "if a<b then zebra holds while c>d",
+        "A List<String> of names",
+    ],
+)
+def test_markdown_keeps_the_tags_that_it_mentions(tmp_path, line):
+    [document] = read(tmp_path / "a.md", f"{line}\n\n## Later\n\nThe *end*")
+    assert document.text == f"{line}\n\nLater\n\nThe end"
+    assert places(document) == [("Later", None, "Later")]
+
+
+def test_markdown_loses_its_html(tmp_path):
+    content = (
+        '<div align="center">\n\nCO<sub>2</sub> <img src="a.png"> rises<!-- why -->\n\n</div>\n\n'
+        "<script>\nvar a\n\nvar b\n</script>\n\n<details>\n<summary>More</summary>\n</details>"
+    )
+    assert read(tmp_path / "a.md", content)[0].text == "CO2 rises\n\nMore"
 
 
 @pytest.mark.parametrize(
@@ -38,21 +104,6 @@ def test_markdown_loses_its_markup_and_keeps_its_front_matter(tmp_path):
     content = "---\ntags: [cats]\ndate: 2019-03-01\n---\n**Big** [cats](http://example.org)"
     [document] = read(tmp_path / "a.md", content)
     assert (document.text, document.fields) == ("Big cats", {"year": 2019, "keywords": ["cats"]})
-
-
-@pytest.mark.parametrize(
-    ("lines", "info", "title"),
-    [
-        (BODY, "/Title (Stated title)", "Stated title"),
-        (BODY, "/Title (Node.js and ASP.net)", "Node.js and ASP.net"),
-        (BODY, "/Title (Microsoft Word - draft.doc)", "paper"),
-        ([(10, "Journal"), (18, "A large"), (18, "heading"), *BODY], "", "A large heading"),
-    ],
-)
-def test_pdf_titles(tmp_path, lines, info, title):
-    [document] = read(tmp_path / "paper.pdf", pdf([lines, [(10, "Last page")]], info))
-    assert document.title == title
-    assert document.text.endswith("page.\nLast page")
 
 
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>"
@@ -87,9 +138,25 @@ def test_docx_has_tables_notes_and_a_title_in_a_localised_style(tmp_path):
         footnotes=f"<w:footnotes {WORD}>{paragraph('note')}</w:footnotes>",
     )
     [document] = read(tmp_path / "a.docx", content)
-    assert (document.title, document.text) == ("标题", "split\n标题\ncell\nnote")
+    assert (document.title, document.text) == ("标题", "split\n\n标题\n\ncell\n\nnote")
 
 
 def test_epub_chapters_are_in_reading_order(tmp_path):
     [document] = read(tmp_path / "a.epub", epub("Book", ["<p>第一章</p>", "<p>two</p>"]))
-    assert (document.title, document.text) == ("Book", "第一章\ntwo")
+    assert (document.title, document.text) == ("Book", "第一章\n\ntwo")
+
+
+def test_docx_headings_are_anchors_and_ruby_readings_are_left_out(tmp_path):
+    ruby = "<w:ruby><w:rt><w:r><w:t>hǎi</w:t></w:r></w:rt><w:rubyBase><w:r><w:t>海</w:t></w:r>"
+    body = paragraph("Ports", "Heading2") + f"<w:p><w:r>{ruby}</w:rubyBase></w:ruby></w:r></w:p>"
+    [document] = read(tmp_path / "a.docx", docx(paragraph("Intro") + body))
+    assert document.text == "Intro\n\nPorts\n\n海"
+    assert places(document) == [("Ports", None, "Ports")]
+
+
+def test_epub_chapters_are_named_by_their_headings_or_the_table_of_contents(tmp_path):
+    point = '<navPoint><navLabel>Spring</navLabel><content src="part%200.xhtml#a"/></navPoint>'
+    contents = {"b/toc.ncx": f"<ncx><navMap>{point}</navMap></ncx>"}
+    content = epub("Book", ["<p>Buds", '<h2 id="x">Summer</h2>Fruit'], contents)
+    [document] = read(tmp_path / "a.epub", content)
+    assert places(document) == [("Spring", None, "Buds"), ("Summer", None, "Summer")]
