@@ -1,21 +1,22 @@
-"""What a plugin provides, and the hooks through which it does."""
+"""What a plugin provides, and the hooks through which it does.
+
+Nearly every package imports this module, so it imports none of them, not even for a type. Where
+an argument is `Any` here, the docstring names its class.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import pluggy
 
-from searchclust.backend import Backend
 from searchclust.errors import PluginError
 from searchclust.options import Options
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-    from searchclust.features import Features
 
 hookspec = pluggy.HookspecMarker("searchclust")
 hookimpl = pluggy.HookimplMarker("searchclust")
@@ -40,18 +41,18 @@ class Group:
 
 @dataclass(frozen=True)
 class Clusterer:
-    """An algorithm: `cluster(features, options)` returns groups.
+    """An algorithm: `cluster(features, options)` returns groups of the rows of `Features`.
 
     It sees at most `max_hits` hits; of more, it sees an even sample, and the core files the
     rest. `space` gives the rows that it clusters, for refiners; by default `features.vectors`.
     """
 
     name: str
-    cluster: Callable[[Features, Any], Sequence[Group]]
+    cluster: Callable[[Any, Any], Sequence[Group]]
     options: type[Options] = Options
     summary: str = ""
     max_hits: int = 1000
-    space: Callable[[Features, Any], Any] = field(default=lambda features, _: features.vectors)
+    space: Callable[[Any, Any], Any] = field(default=lambda features, _: features.vectors)
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,20 @@ class Segmenter:
                 f"not {self.scripts!r}"
             )
         object.__setattr__(self, "scripts", tuple(self.scripts))  # a list could not be hashed
+
+
+@dataclass(frozen=True)
+class Backend:
+    """A kind of index, which serves URLs of these `schemes`.
+
+    `open(location, create, options, plugins)` returns a `searchclust.backend.Store`. `plugins` is
+    the `Registry` in which the index's segmenter is looked up.
+    """
+
+    name: str
+    open: Callable[[str, bool, Mapping[str, Any], Any], Any]
+    schemes: tuple[str, ...] = ()
+    summary: str = ""
 
 
 @hookspec

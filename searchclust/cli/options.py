@@ -120,7 +120,7 @@ method_options = bundle(
 
 grouping_options = model_flags("grouping", Grouping)
 settings_options = model_flags("changes", Settings)
-analysis_options = model_flags("analysis", Settings, only=("language", "user_words"))
+analysis_options = model_flags("analysis", Settings, only=("language", "user_words", "segmenter"))
 
 reading_options = bundle(
     "reading",

@@ -11,6 +11,7 @@ from searchclust.errors import NotFoundError
 from searchclust.settings import Settings
 
 _NAMES = {name.replace("_", "-"): name for name in Settings.__struct_fields__}
+_WHEN_UNSET = {"language": "detected", "segmenter": "rjieba"}
 
 
 @click.command(epilog=LIST_HELP)
@@ -30,7 +31,7 @@ def settings(
 ) -> None:
     """Show the settings that are saved with the index, after adding any that are given.
 
-    A new language or user word rebuilds the index from its stored documents.
+    A new language, user word or segmenter rebuilds the index from its stored documents.
 
     \b
     searchclust settings --banned-labels "Home Page" --synonyms photo,picture
@@ -82,6 +83,7 @@ def _lines(saved: Settings) -> Iterator[str]:
     rows, used = [], max(map(len, _NAMES)) + 2
     for flag, name in _NAMES.items():
         value = getattr(saved, name)
-        text = ", ".join(map(_text, value)) if isinstance(value, tuple) else value or "detected"
-        rows.append((styled(flag, bold=True), fitted(text or "none", used, lines=4)))
+        text = ", ".join(map(_text, value)) if isinstance(value, tuple) else value
+        shown = text or _WHEN_UNSET.get(name, "none")
+        rows.append((styled(flag, bold=True), fitted(shown, used, lines=4)))
     return table(rows)

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from searchclust.backend import Backend
 from searchclust.errors import PluginError
 from searchclust.options import Options, options_schema
-from searchclust.plugin import Clusterer, Reader, Refiner, Segmenter
+from searchclust.plugin import Backend, Clusterer, Reader, Refiner, Segmenter
 
 Kind = Literal["clusterers", "refiners", "readers", "segmenters", "backends"]
 KINDS: dict[Kind, type] = {
@@ -58,4 +57,4 @@ def _check_item(item: Any) -> None:
 
 
 def _is_a(item: object, expected: type) -> bool:
-    return isinstance(item, expected) or type(item).__name__ == expected.__name__ == "Reader"
+    return isinstance(item, expected) or type(item).__name__ == expected.__name__ in ("Reader", "Backend")

@@ -27,11 +27,13 @@ from searchclust.registry.kinds import (
 class Registry:
     """The installed plugins, and any single `files` named besides.
 
-    `failures` maps each plugin that could not be loaded to the reason.
+    `failures` maps each plugin that could not be loaded to the reason. `objects` are
+    those that were given to `register`.
     """
 
     def __init__(self, files: Iterable[str | Path] = ()) -> None:
-        self.files = list(dict.fromkeys(map(Path, files)))
+        self.files = list(dict.fromkeys(Path(file).absolute() for file in files))
+        self.objects: list[object] = []
         self.failures: dict[str, str] = {}
         self._manager = pluggy.PluginManager("searchclust")
         self._manager.add_hookspecs(hookspecs)
@@ -46,6 +48,7 @@ class Registry:
     def register(self, plugin: object) -> None:
         """Add a module or an object whose hooks are marked with `hookimpl`."""
         self._load_or_raise(getattr(plugin, "__name__", type(plugin).__name__), lambda: plugin)
+        self.objects.append(plugin)
 
     def get(self, kind: Kind, name: str) -> Any:
         """One item of a kind. An entry point of its name is tried before any other is imported."""

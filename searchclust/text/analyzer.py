@@ -8,15 +8,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, filterfalse
-from typing import TYPE_CHECKING
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from searchclust.arrays import Array, owners
 from searchclust.document import Document
+from searchclust.errors import OptionError
 from searchclust.lazy import cached_property
-from searchclust.text.chinese import with_seams
+from searchclust.plugin import Segmenter
+from searchclust.registry import Registry, installed
+from searchclust.settings import Settings
+from searchclust.text.chinese import DEFAULT_SEGMENTER
 from searchclust.text.corpus import END_FORM, SECTIONS, Corpus
 from searchclust.text.detect import detect
 from searchclust.text.forms import (
@@ -37,10 +40,7 @@ from searchclust.text.languages import CODES, NUMBERS, language_code
 from searchclust.text.normalize import is_unspaced, without_markup
 from searchclust.text.passages import is_one_passage, passage_spans
 from searchclust.text.strings import Strings
-
-if TYPE_CHECKING:
-    from searchclust.registry import Registry
-    from searchclust.settings import Settings
+from searchclust.text.unspaced import with_seams
 
 _TOKEN = re.compile(f"({LETTER}++)")
 _RESERVED = re.compile(f"[{''.join(RESERVED)}]")
@@ -64,11 +64,23 @@ class Analyzer:
     def __post_init__(self) -> None:
         if self.language is not None:
             object.__setattr__(self, "language", language_code(self.language))
+        if self.segmenter == DEFAULT_SEGMENTER.name:  # naming the default changes nothing
+            object.__setattr__(self, "segmenter", None)
 
     @classmethod
     def of(cls, settings: Settings, plugins: Registry | None = None) -> Analyzer:
         """The analyser of an index. Its segmenter is looked for among the `plugins`."""
         return cls(settings.language, settings.user_words, settings.segmenter, plugins)
+
+    def find_segmenter(self) -> Segmenter:
+        """Looked up only when needed, so that an index can be exported or changed without it."""
+        if self.segmenter is None:
+            return DEFAULT_SEGMENTER
+        try:
+            found: Segmenter = (self.plugins or installed()).get("segmenters", self.segmenter)
+        except OptionError as error:
+            raise OptionError(f"{error} Or install the plugin that provides it.") from None
+        return found
 
     def analyse(self, documents: Iterable[Document]) -> Corpus:
         """Whole documents, each judged by itself, as an index stores them."""
@@ -122,7 +134,7 @@ class Analyzer:
         if not text.isascii():  # some systems save a letter and its marks as separate characters
             text = unicodedata.normalize("NFC", text)
         if any(map(is_unspaced, filterfalse(str.isascii, sections))):
-            text = with_seams(text, self.user_words)
+            text = with_seams(text, self.user_words, self.find_segmenter())
         return _TOKEN.split(text)[:-1]
 
     def _analyse(self, sections: Sequence[str], language: str | None, together: bool) -> Corpus:

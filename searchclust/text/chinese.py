@@ -8,11 +8,12 @@ from searchclust.text.normalize import simplify
 
 # The count that a user's word gets in jieba's dictionary. It outweighs any other way to cut it.
 USER_WORD_COUNT = 1_000_000
+_LONGEST_WORD = 40  # in characters; no dictionary word is longer, and the cache stays small
 
 
 def part_of_speech(word: str) -> str:
     """jieba's tag for a Chinese word: "n…" for nouns, "v…" for verbs, "x" if it is unknown."""
-    return _tag(simplify(word))
+    return _tag(simplify(word)) if len(word) <= _LONGEST_WORD else "x"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -40,9 +41,3 @@ DEFAULT_SEGMENTER = Segmenter(
     summary="Chinese, by jieba's dictionary and method, ported to Rust. The default.",
     simplified=True,
 )
-
-
-def with_seams(text: str, user_words: tuple[str, ...]) -> str:
-    from searchclust.text import unspaced
-
-    return unspaced.with_seams(text, user_words)

@@ -27,27 +27,26 @@ _WHOLE_RUN = re.compile(f"[{HIRAGANA}]+|[{KATAKANA}]+|[{HANGUL}]+|[{SOUTHEAST_AS
 _NOT_CHINESE = re.compile(f"[{HIRAGANA}{KATAKANA}{HANGUL}{SOUTHEAST_ASIAN}]")
 
 
-def with_seams(text: str, user_words: tuple[str, ...], segmenter: Segmenter | None = None) -> str:
+def with_seams(text: str, user_words: tuple[str, ...], segmenter: Segmenter) -> str:
     """The text with a `SEAM` around each word of a script that has no spaces.
 
     The `segmenter` cuts the scripts that it claims. Otherwise the default one cuts Chinese, and
     each run of another such script is one word.
     """
-    segmenter = segmenter or DEFAULT_SEGMENTER
     claimed = "".join(_RANGES[script] for script in segmenter.scripts)
     # The odd parts are the runs to cut, and the even parts are what lies between them.
     parts = re.split(f"([{claimed}]+)", text)
     if "Han" not in segmenter.scripts:
-        parts[::2] = [with_seams(part, user_words) for part in parts[::2]]
+        parts[::2] = [with_seams(part, user_words, DEFAULT_SEGMENTER) for part in parts[::2]]
     elif _NOT_CHINESE.search(text):
         parts[::2] = [_WHOLE_RUN.sub(rf"{SEAM}\g<0>{SEAM}", part) for part in parts[::2]]
     if runs := parts[1::2]:
-        cuts = cut_runs(runs, user_words, segmenter)
+        cuts = _cut_runs(runs, user_words, segmenter)
         parts[1::2] = [f"{SEAM}{SEAM.join(words)}{SEAM}" for words in cuts]
     return "".join(parts)
 
 
-def cut_runs(runs: list[str], user_words: tuple[str, ...], segmenter: Segmenter) -> list[list[str]]:
+def _cut_runs(runs: list[str], user_words: tuple[str, ...], segmenter: Segmenter) -> list[list[str]]:
     """The words of each run, as written. A segmenter that alters the text raises an error."""
     given = simplify("\n".join(runs)).split("\n") if segmenter.simplified else runs
     try:
@@ -75,6 +74,6 @@ def _cut_like(text: str, words: list[str]) -> list[str]:
     return [text[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=3)  # the default and two others; a dictionary takes some 60 MB
 def _loaded(segmenter: Segmenter, user_words: tuple[str, ...]) -> Callable[[str], Iterable[str]]:
     return segmenter.load(tuple(map(simplify, user_words)) if segmenter.simplified else user_words)
