@@ -7,19 +7,20 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import click
 import pytest
 
-from searchclust import Clusterer, Features, Group, Refiner, plugin
-from searchclust.backend import Backend
+from searchclust import Features, Group, plugin
 from searchclust.cli import COMMANDS, main
 from searchclust.features import Collection, Phrases, Tokens
-from searchclust.reading import Reader
+from searchclust.registry.kinds import HOOKS, KINDS
 from tests.command import run
 
-DOCS = Path(__file__).parents[1] / "docs"
+ROOT = Path(__file__).parents[1]
+DOCS = ROOT / "docs"
 needs_bash = pytest.mark.skipif(not shutil.which("bash"), reason="the steps are for a shell")
 
 
@@ -56,13 +57,29 @@ def shell(script, folder):
     return done.stdout
 
 
-def test_every_hook_has_a_section():
+def test_every_hook_has_a_section_and_the_registry_knows_it():
     hooks = {name for name, value in vars(plugin).items() if hasattr(value, "searchclust_spec")}
-    assert hooks
+    assert hooks == set(HOOKS)
     assert set(re.findall(r"^#+ `(searchclust_\w+)`", manual(), re.MULTILINE)) == hooks
 
 
-@pytest.mark.parametrize("kind", [Features, Clusterer, Group, Refiner, Reader, Backend])
+@pytest.mark.parametrize("hook", HOOKS)
+def test_some_test_writes_a_plugin_for_every_hook(hook):
+    tests = (path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
+    assert any(f"def {hook}(" in source for source in tests)
+
+
+def test_the_public_modules_are_those_that_the_linter_allows():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    *_, contract = project["tool"]["importlinter"]["contracts"]
+    allowed = {line.removeprefix("** -> ") for line in contract["ignored_imports"]}
+    allowed = {name for name in allowed if "*" not in name}
+    section = page("plugins").partition("## Public modules")[2].partition("\n## ")[0]
+    listed = re.findall(r"`([\w.]+)`", "".join(re.findall(r"^\| .*? \|", section, re.MULTILINE)))
+    assert {f"searchclust.{name}" for name in listed} == allowed
+
+
+@pytest.mark.parametrize("kind", [Features, Group, *KINDS.values()])
 def test_every_member_is_documented(kind):
     assert documented(kind) == members(kind)
 

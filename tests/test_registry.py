@@ -1,9 +1,10 @@
+import subprocess
 import sys
 
 import pytest
 
 import searchclust
-from searchclust import Registry
+from searchclust import Clusterer, Registry, hookimpl
 from searchclust.errors import OptionError, PluginError
 from searchclust.reading import read_documents
 from searchclust.testing import planted_topics
@@ -66,7 +67,7 @@ def test_every_hook_serves_from_a_single_file(tmp_path):
     (tmp_path / "a.shout").write_text("hello")
     assert [d.text for d in read_documents([tmp_path / "a.shout"], plugins=plugins)] == ["HELLO"]
     index = searchclust.open("echo://x", plugins=plugins, backend_options={"a": 1})
-    assert index.store == ("echo://x", False, {"a": 1})
+    assert index.store == ("echo://x", False, {"a": 1}, plugins)
 
 
 def test_a_file_belongs_to_its_own_registry(tmp_path):
@@ -119,3 +120,36 @@ def test_names_of_different_kinds_do_not_clash(tmp_path):
     plugins = Registry([write_plugin(tmp_path, "mine", HOOK + "[Clusterer('text', len)]")])
     assert plugins.get("clusterers", "text").cluster is len
     assert ".txt" in plugins.get("readers", "text").suffixes
+
+
+def test_two_entry_points_may_name_one_module(site):
+    install_plugin(site, "halves", HALVES)
+    with (site / "halves-1.dist-info" / "entry_points.txt").open("a") as entries:
+        entries.write(f"again = halves_{site.name}\n")
+    plugins = Registry()
+    assert "halves" in plugins.all("clusterers") and not plugins.failures
+
+
+def test_an_object_can_be_registered_and_a_refused_one_leaves_no_trace():
+    class Plugin:
+        name = "stc"
+
+        @hookimpl
+        def searchclust_clusterers(self):
+            return [Clusterer(self.name, len)]
+
+    plugins, plugin = Registry(), Plugin()
+    with pytest.raises(PluginError, match="Plugin Plugin failed to load: the name 'stc' is taken"):
+        plugins.register(plugin)
+    plugin.name = "mine"
+    plugins.register(plugin)
+    assert plugins.get("clusterers", "mine").cluster is len
+    assert plugins.objects == [plugin]
+
+
+def test_what_plugins_build_on_loads_no_machinery():
+    script = "import sys, searchclust.plugin, searchclust.backend; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    ours = {name.split(".")[1] for name in loaded if name.startswith("searchclust.")}
+    assert ours <= {"plugin", "backend", "document", "errors", "options", "settings"}
+    assert "numpy" not in loaded

@@ -57,4 +57,4 @@ def _check_item(item: Any) -> None:
 
 
 def _is_a(item: object, expected: type) -> bool:
-    return isinstance(item, expected) or type(item).__name__ == expected.__name__ in ("Reader", "Backend")
+    return isinstance(item, expected) or type(item).__name__ == expected.__name__ == "Backend"

@@ -46,7 +46,9 @@ def with_seams(text: str, user_words: tuple[str, ...], segmenter: Segmenter) -> 
     return "".join(parts)
 
 
-def _cut_runs(runs: list[str], user_words: tuple[str, ...], segmenter: Segmenter) -> list[list[str]]:
+def _cut_runs(
+    runs: list[str], user_words: tuple[str, ...], segmenter: Segmenter
+) -> list[list[str]]:
     """The words of each run, as written. A segmenter that alters the text raises an error."""
     given = simplify("\n".join(runs)).split("\n") if segmenter.simplified else runs
     try:

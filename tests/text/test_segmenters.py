@@ -86,7 +86,7 @@ def test_unknown_scripts_are_refused(scripts):
 
 
 def test_a_missing_segmenter_is_named():
-    with pytest.raises(OptionError, match="no segmenter 'mecab'. Choose from jieba, rjieba"):
+    with pytest.raises(OptionError, match=r"no segmenter 'mecab'\. Choose from jieba, rjieba"):
         Analyzer(segmenter="mecab").words("東京")
 
 
