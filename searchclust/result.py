@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from searchclust.arrays import Array
 from searchclust.backend import Facets
@@ -13,6 +13,9 @@ from searchclust.folders.notes import Note
 from searchclust.lazy import cached_property
 from searchclust.search.facets import FACET_VALUES
 from searchclust.search.hits import Hit, Ranking
+
+if TYPE_CHECKING:
+    from searchclust.formats.shapes import FacetsData, FolderData
 
 OTHER = "other"  # the id of the hits in no folder; those of folder 2 are "2.other"
 
@@ -71,7 +74,7 @@ class Folder:
         """The commonest values of each field among this folder's hits, with their counts."""
         return self.hits[0]._ranking.facets(self.hits) if self.hits else {}
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> FolderData:
         return {
             "id": self.id,
             "label": self.label,
@@ -179,7 +182,7 @@ def _unfiled(hits: Sequence[Hit], folders: Sequence[Folder]) -> list[Hit]:
     return [hit for hit in hits if hit.id not in filed]
 
 
-def _facets_dict(facets: Facets) -> dict[str, list[dict[str, Any]]]:
+def _facets_dict(facets: Facets) -> FacetsData:
     return {
         name: [{"value": value, "count": count} for value, count in counts]
         for name, counts in facets.items()

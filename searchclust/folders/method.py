@@ -14,7 +14,7 @@ from searchclust.plugin import Clusterer, Group, Refiner
 from searchclust.registry import Registry, describe_fault, installed
 from searchclust.settings import DEFAULT_ALGORITHM
 
-_DEEPEST = 8
+_DEEPEST = 8  # levels of children that a plugin may return
 T = TypeVar("T")
 
 
@@ -56,11 +56,11 @@ class Method:
     def run(self, features: Features) -> list[Group]:
         """Groups whose members are arrays of valid rows, and include those of their children."""
         name, cluster, refiner = self.clusterer.name, self.clusterer.cluster, self.refiner
-        groups = _groups_of(name, lambda: cluster(features, self.options), features.size)
+        groups = _run_checked(name, lambda: cluster(features, self.options), features.size)
         if not refiner or not groups:
             return groups
         space, options = self.space(features), self.refiner_options
-        return _groups_of(
+        return _run_checked(
             refiner.name, lambda: refiner.refine(groups, space, options), features.size
         )
 
@@ -77,6 +77,7 @@ class Method:
 
 
 def _guarded(name: str, run: Callable[[], T]) -> T:
+    """Runs a plugin's code, and reports any fault in it under the plugin's name."""
     try:
         return run()
     except SearchclustError:
@@ -85,7 +86,7 @@ def _guarded(name: str, run: Callable[[], T]) -> T:
         raise PluginError(f"Plugin {name} raised {describe_fault(error)}") from error
 
 
-def _groups_of(name: str, run: Callable[[], Sequence[Group]], size: int) -> list[Group]:
+def _run_checked(name: str, run: Callable[[], Sequence[Group]], size: int) -> list[Group]:
     def checked() -> list[Group]:
         groups = run()
         groups = list(groups) if isinstance(groups, Iterator) else groups
@@ -124,6 +125,7 @@ def _checked_group(group: Group, size: int, levels: int) -> Group:
             raise ValueError("strengths must be from 0 to 1")
     children = _checked(group.children, size, levels - 1)
     if children:
+        # A parent holds all its children's hits, even those that the plugin left out of it.
         strays = np.setdiff1d(np.concatenate([child.members for child in children]), members)
         members, strengths = np.append(members, strays), None if len(strays) else strengths
     return Group(members, strengths, group.label, children)

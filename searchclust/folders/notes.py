@@ -1,7 +1,10 @@
 """What a reader should be told about how the folders came out."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from searchclust.formats.shapes import NoteData
 
 MESSAGES = {
     "sampled": "The folders were found in a sample of {sample:,} of the {hits:,} hits. "
@@ -30,5 +33,5 @@ class Note:
         shown = {k: ", ".join(v) if isinstance(v, list) else v for k, v in self.values.items()}
         return MESSAGES[self.kind].format(**shown)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> "NoteData":
         return {"kind": self.kind, "values": self.values, "message": self.message}

@@ -28,7 +28,7 @@ from searchclust.search.hits import Hit, Ranking
 from searchclust.settings import MAX_HITS, Grouping, Lexicon, Settings
 from searchclust.text import Analyzer, Corpus, Kind
 
-_MUCH_REPEATED = 0.005  # of the hits
+_MUCH_REPEATED = 0.005  # a text with this share of the hits is always in the sample
 _LISTED = 10  # preferred labels that a note names
 _OPERATORS = {"AND", "OR", "NOT"}
 
@@ -42,6 +42,7 @@ def cluster(
     options: Mapping[str, Any] | None = None,
     language: str | None = None,
     user_words: Sequence[str] = (),
+    segmenter: str | None = None,
     plugins: Registry | None = None,
     reject_label: Callable[[str], bool] | None = None,
     **grouping: Any,
@@ -52,9 +53,10 @@ def cluster(
     A document without an id gets its position, from "0".
     """
     method, checked = Method.choose(algorithm, refine, options, plugins), parse_grouping(grouping)
-    given = {"language": language, "user_words": user_words}
+    given = {"language": language, "user_words": user_words, "segmenter": segmenter}
     settings = parse_options(Settings, given, "cluster")
-    analyzer = Analyzer(settings.language, settings.user_words)
+    analyzer = Analyzer.of(settings, plugins)
+    analyzer.find_segmenter()  # an unknown name is an error even if no text needs it
     listed, query = _with_ids(documents), str(query or "")
     words = [word for word in analyzer.words(query) if word not in _OPERATORS]
     corpus = partial(analyzer.excerpts, listed, words)
@@ -72,8 +74,13 @@ def group(
     analyzer: Analyzer,
     collection: Collection | None = None,
     reject_label: Callable[[str], bool] | None = None,
+    earlier: Sequence[Sequence[str]] | None = None,
 ) -> Result:
-    """File matches into labelled folders."""
+    """File matches into labelled folders.
+
+    To regroup, give as `earlier` the ids in each folder that the matches were chosen from, or ()
+    if those are not known. The new folders are then finer, or a note says that there are none.
+    """
     ranking = Ranking(matches)
     hits = ranking.hits()
     result = partial(Result, query, method.clusterer.name, matches.total, hits)
@@ -93,7 +100,7 @@ def group(
         by_rank: Array = features.vectors[[rows[hit.rank] for hit in hits]]
         return by_rank
 
-    builder = FolderBuilder(method, grouping, copies, filters)
+    builder = FolderBuilder(method, grouping, copies, filters, earlier)
     folders = builder.folders(features)
 
     def notes() -> list[Note]:
@@ -110,7 +117,7 @@ def _copies(corpus: Corpus, hits: list[Hit]) -> dict[int, list[Hit]]:
     """The hits of each distinct text, by the first one's rank.
 
     Ranks and ids have no part in their order. Much repeated texts come first, so that no sample
-    misses them; the rest are as if shuffled.
+    misses them; the rest follow by their hashes, so any first few are a fair sample.
     """
     texts: dict[int, list[Hit]] = {}
     for fingerprint, hit in zip(corpus.fingerprints().tolist(), hits, strict=True):
@@ -131,6 +138,7 @@ def parse_grouping(given: Mapping[str, Any], saved: Lexicon | None = None) -> Gr
 
 
 def _named_fields(matches: Matches, analyzer: Analyzer, grouping: Grouping) -> Corpus:
+    """The values of `grouping.fields`, analysed in place of the hits' text."""
     documents = list(matches.documents)
     if not any(document.values(field) for document in documents for field in grouping.fields):
         raise OptionError(f"No hit has a value for the field {' or '.join(grouping.fields)}.")
@@ -143,6 +151,7 @@ def _named_fields(matches: Matches, analyzer: Analyzer, grouping: Grouping) -> C
 
 
 def _with_ids(documents: Iterable[DocumentLike]) -> list[Document]:
+    """The documents with distinct ids: a position for none, and "#2" after a repeated one."""
     listed = list(islice(as_documents(documents), MAX_HITS + 1))
     if len(listed) > MAX_HITS:
         raise LimitError(f"At most {MAX_HITS:,} documents can be grouped at once.")
