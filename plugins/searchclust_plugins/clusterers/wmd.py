@@ -1,8 +1,6 @@
 """K-medoids by Word Mover's Distance (Kusner et al. 2015) between the hits' keywords."""
 
-import warnings
-from collections.abc import Callable
-from functools import cache, partial, reduce
+from functools import reduce
 from typing import Annotated
 
 import numpy as np
@@ -14,9 +12,11 @@ from searchclust_plugins.numerics.kmeans import spread_seeds
 from searchclust_plugins.numerics.options import FolderCount, Iterations
 from searchclust_plugins.numerics.partitions import counts_to_try, groups_of, modularity, one_hot
 from searchclust_plugins.numerics.space import centred_cosines, gram_of, squared_distances
+from searchclust_plugins.numerics.transport import transport_costs
 
-_MOST_WORDS = 20
-_STARTS, _ROUGH_ROUNDS = 8, 4
+_MOST_WORDS = 20  # keywords of a hit; solving a distance takes about their number cubed
+_STARTS = 8  # random starts for each number of clusters that is tried
+_ROUGH_ROUNDS = 4  # rounds of k-medoids that each start gets, on the bounds alone
 
 
 class WmdOptions(Options, frozen=True):
@@ -29,20 +29,16 @@ class WmdOptions(Options, frozen=True):
     max_iterations: Iterations = 10
 
 
-@cache
-def _solver() -> Callable[..., float]:
-    with warnings.catch_warnings(action="ignore"):  # compiling POT warns of its docstrings
-        from ot import emd2
-    return partial(emd2, center_dual=False, check_marginals=False)
-
-
 class Distances:
-    """Word Mover's Distances: `known` starts as lower bounds, made exact where they decide."""
+    """Word Mover's Distances between hits, each solved only when a choice rests on it.
+
+    `terms` and `weights` are hits × places, padded with weight 0, and `vectors` has a row for each
+    term. `known` is hits × hits: the distance where `exact` is set, and a lower bound elsewhere.
+    """
 
     def __init__(self, terms: Array, weights: Array, vectors: Array) -> None:
         used, numbers = np.unique(terms, return_inverse=True)
         self._terms, self._weights = numbers, weights
-        self._sizes = np.count_nonzero(weights, axis=1).tolist()
         self._costs = np.sqrt(squared_distances(gram_of(vectors[used])))
         # The relaxed bound: every word moves whole to the other hit's nearest word.
         places = np.where(weights > 0, numbers, numbers[:, :1]).T
@@ -52,15 +48,16 @@ class Distances:
         self.exact = np.eye(len(terms), dtype=bool)
 
     def settle(self, rows: Array, columns: Array) -> bool:
-        """Solve the transport problem for those of these pairs that are bounds; say if any were."""
-        open_ = ~self.exact[rows, columns]
-        for a, b in zip(rows[open_].tolist(), columns[open_].tolist(), strict=True):
-            mine, theirs = (a, slice(self._sizes[a])), (b, slice(self._sizes[b]))
-            costs = self._costs[self._terms[mine]][:, self._terms[theirs]].astype(float)
-            distance = _solver()(self._weights[mine], self._weights[theirs], costs)
-            self.known[a, b] = self.known[b, a] = distance
-            self.exact[a, b] = self.exact[b, a] = True
-        return bool(open_.any())
+        """Make the distances of these pairs of hits exact, and say whether any was not."""
+        unsolved = ~self.exact[rows, columns]
+        if not unsolved.any():
+            return False
+        a, b = rows[unsolved], columns[unsolved]
+        costs = self._costs[self._terms[a][:, :, None], self._terms[b][:, None, :]]
+        distances = transport_costs(self._weights[a], self._weights[b], costs)
+        self.known[a, b] = self.known[b, a] = distances
+        self.exact[a, b] = self.exact[b, a] = True
+        return True
 
 
 def k_medoids(distances: Distances, medoids: Array, iterations: int) -> Array:
@@ -85,7 +82,10 @@ def k_medoids(distances: Distances, medoids: Array, iterations: int) -> Array:
 
 
 def _central(members: Array, distances: Array) -> Array:
-    """Each cluster's member with the least total distance to the others."""
+    """Each cluster's member with the least total distance to the others.
+
+    `members` is clusters × hits, of 0 and 1, or a stack of such. `distances` is hits × hits.
+    """
     central: Array = np.where(members, members @ distances, np.inf).argmin(axis=-1)
     return central
 
