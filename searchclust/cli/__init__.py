@@ -25,7 +25,7 @@ COMMANDS = {
     "remove": "Remove documents by id.",
     "export": "Write every document as JSON Lines.",
     "reindex": "Rebuild the index from its stored documents.",
-    "evaluate": "Score algorithms on labelled documents.",
+    "evaluate": "Score folders on labelled documents, or ranking on judged queries.",
     "plugins": "List algorithms, readers and backends, or start a plugin.",
 }
 _INTERRUPTED = 130  # what a shell reports for Ctrl-C

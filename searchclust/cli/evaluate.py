@@ -1,32 +1,40 @@
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 import searchclust
 from searchclust.cli import reports
+from searchclust.cli.evaluate_ranking import JudgedFiles, judged_options, show_ranking
 from searchclust.cli.flags import LIST_HELP, bundle, values_of
 from searchclust.cli.options import (
     OPTIONS,
     REFINE,
+    Target,
+    analysis_options,
     grouping_options,
+    index_options,
     json_option,
-    paths_argument,
-    plugin_option,
     reading_options,
 )
-from searchclust.cli.terminal import counted, progress, show, styled, table, write_json
+from searchclust.cli.terminal import counted, counting, progress, show, styled, table, write_json
 from searchclust.errors import OptionError, PluginError, SearchclustError
 from searchclust.registry import Registry
-from searchclust.settings import MAX_HITS
+from searchclust.settings import MAX_HITS, Grouping
 
 if TYPE_CHECKING:
-    from searchclust.evaluate import Case, Scores
+    from searchclust import Document, Index
+    from searchclust.evaluate import Case, RankingScores, Scores
 
 _HEADINGS = "algorithm", "precision", "recall", "F", "ARI", "coverage", "folders", "time (ms)"
+_FOLDER_FLAGS = "algorithms", "options", "refine", "label", "queries", *Grouping.__struct_fields__
+_RANKING_FLAGS = "location", "topic_field"
+_CORPUS_FLAGS = "columns", "reader", "language", "user_words", "segmenter"
 
 _collection_options = bundle(
     "collection",
@@ -55,7 +63,7 @@ _collection_options = bundle(
 
 
 @click.command(epilog=LIST_HELP)
-@paths_argument
+@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(allow_dash=True))
 @click.option(
     "-a",
     "--algorithm",
@@ -66,39 +74,133 @@ _collection_options = bundle(
 )
 @bundle("method", lambda options, refine: (values_of(options), refine), OPTIONS, REFINE)
 @_collection_options
-@reading_options
-@json_option
 @grouping_options
-@plugin_option
+@judged_options
+@reading_options
+@analysis_options
+@json_option
+@index_options
 def evaluate(
     paths: Sequence[str],
     algorithms: Sequence[str],
     method: tuple[dict[str, Any], str | None],
     collection: dict[str, Any],
-    reading: dict[str, Any],
-    as_json: bool,
     grouping: dict[str, Any],
-    plugins: Registry,
+    judged: JudgedFiles,
+    reading: dict[str, Any],
+    analysis: dict[str, Any],
+    as_json: bool,
+    target: Target,
 ) -> None:
-    """Score algorithms side by side on labelled topics, or on a labelled collection.
+    """Score algorithms' folders on labelled documents, or ranking on judged queries.
 
-    Topics are JSON Lines, a list of hits on each line:
+    For folders, give labelled topics as JSON Lines, a list of hits on each line:
 
     \b
     {"query": "jaguar", "documents": [{"id": "a", "text": "..."}, ...],
      "subtopics": [{"documents": ["a", ...]}, ...]}
 
-    A collection is any files that `index` reads, with each document's class in a field.
+    Or give any files that `index` reads, with each document's class in a field.
     -o k=5 goes to every algorithm that has the option, and -o kmeans.k=5 to one.
+
+    For ranking, give a BEIR folder, or --topics and --qrels. These are put to the documents in
+    PATH or, with none, to the index.
+
+    \b
+    searchclust evaluate scifact/
+    searchclust evaluate --topics topics.txt --qrels qrels.txt
     """
+    files = judged.with_paths(paths)
+    scratch = _ScratchIndex(reading, analysis, target.plugins)
+    if files.topics or files.qrels:
+        _refuse(_FOLDER_FLAGS, "scores folders, and cannot go with judged queries")
+        show_ranking(
+            _ranking(files, target, scratch, collection["hits"]), collection["hits"], as_json
+        )
+    elif paths:
+        _refuse(_RANKING_FLAGS, "needs --topics and --qrels")
+        _score_folders(paths, algorithms, method, collection, grouping, scratch, as_json)
+    else:
+        raise click.UsageError("Give labelled documents, a BEIR folder, or --topics and --qrels.")
+
+
+def _is_given(name: str) -> bool:
+    source = click.get_current_context().get_parameter_source(name)
+    return source is ParameterSource.COMMANDLINE
+
+
+def _refuse(names: Collection[str], reason: str) -> None:
+    """A flag that would have no effect is a mistake, and the scores would mislead."""
+    for flag in click.get_current_context().command.params:
+        if flag.name and flag.name in names and _is_given(flag.name):
+            raise click.UsageError(f"{flag.opts[-1]} {reason}.")
+
+
+@dataclass(frozen=True)
+class _ScratchIndex:
+    """Makes a temporary index, for documents that are given as files."""
+
+    reading: dict[str, Any]
+    analysis: dict[str, Any]
+    plugins: Registry
+
+    @contextmanager
+    def open(self, paths: Sequence[str]) -> Iterator[tuple["Index", Iterator["Document"]]]:
+        """An empty index, and the documents to put into it."""
+        from searchclust.reading import Report, read_documents
+
+        report = Report()
+        documents = read_documents(paths, plugins=self.plugins, report=report, **self.reading)
+        with (
+            TemporaryDirectory() as folder,
+            searchclust.open(folder, create=True, plugins=self.plugins, **self.analysis) as index,
+        ):
+            try:
+                yield index, documents
+            finally:
+                reports.tell_findings(report, self.plugins)
+
+
+def _ranking(
+    files: JudgedFiles, target: Target, scratch: _ScratchIndex, hits: int
+) -> "RankingScores":
+    from searchclust.evaluate import judged_queries, read_qrels, read_queries, score_ranking
+
+    if not (files.topics and files.qrels):
+        raise click.UsageError("Ranking needs both --topics and --qrels.")
+    queries, qrels = read_queries(files.topics, files.topic_field), read_qrels(files.qrels)
+    judged_queries(queries, qrels)  # raises now, and not after the corpus is indexed
+    with ExitStack() as stack:
+        if files.corpus:
+            _refuse(["location"], "cannot go with a corpus: give one or the other")
+            index, documents = stack.enter_context(scratch.open(files.corpus))
+            with progress("Indexing the corpus") as advance:
+                index.add(counting(documents, advance))
+        else:
+            _refuse(_CORPUS_FLAGS, "is for a corpus, and none is given")
+            index = stack.enter_context(target.open())
+        with progress("Searching", "topic") as advance:
+            return score_ranking(index, queries, qrels, hits=hits, progress=advance)
+
+
+def _score_folders(
+    paths: Sequence[str],
+    algorithms: Sequence[str],
+    method: tuple[dict[str, Any], str | None],
+    collection: dict[str, Any],
+    grouping: dict[str, Any],
+    scratch: _ScratchIndex,
+    as_json: bool,
+) -> None:
     from searchclust.evaluate import score
     from searchclust.folders.pipeline import parse_grouping
 
+    plugins = scratch.plugins
     names = [name.strip() for given in algorithms for name in given.split(",")]
     choices = _choices(names or list(plugins.all("clusterers")), *method, plugins)
     parse_grouping(grouping)  # before the collection is indexed
     scores, errors = {}, {} if names else dict(plugins.failures)
-    with _cases(paths, collection, reading, plugins) as cases:
+    with _cases(paths, collection, scratch) as cases:
         for name, chosen in choices.items():
             try:
                 with progress(f"Scoring {name}"):
@@ -137,28 +239,23 @@ def _choices(
 
 @contextmanager
 def _cases(
-    paths: Sequence[str], collection: dict[str, Any], reading: dict[str, Any], plugins: Registry
+    paths: Sequence[str], collection: dict[str, Any], scratch: _ScratchIndex
 ) -> Iterator[list["Case"]]:
     from searchclust.evaluate import collection_cases, holds_topics, topic_cases
-    from searchclust.reading import Report, read_documents
 
     topics = [holds_topics(Path(path)) for path in paths]
     if any(topics):
         if not all(topics) or collection["queries"]:
             raise OptionError("Files of topics cannot be mixed with a collection or a --query.")
-        yield [case for path in paths for case in topic_cases(Path(path), plugins)]
+        yield [
+            case
+            for path in paths
+            for case in topic_cases(Path(path), scratch.plugins, **scratch.analysis)
+        ]
         return
-    report = Report()
-    documents = read_documents(paths, plugins=plugins, report=report, **reading)
-    with (
-        TemporaryDirectory() as folder,
-        searchclust.open(folder, create=True, plugins=plugins) as index,
-    ):
-        try:
-            with progress("Indexing the collection"):
-                cases = collection_cases(documents, index, **collection)
-        finally:
-            reports.tell_findings(report, plugins)
+    with scratch.open(paths) as (index, documents):
+        with progress("Indexing the collection"):
+            cases = collection_cases(documents, index, **collection)
         yield cases
 
 

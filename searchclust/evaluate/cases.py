@@ -49,13 +49,20 @@ def holds_topics(path: Path) -> bool:
         return False
 
 
-def topic_cases(path: Path, plugins: Registry | None = None) -> list[Case]:
-    """A case for each line: `{"query", "documents", "subtopics": [{"documents": [ids]}]}`."""
+def topic_cases(path: Path, plugins: Registry | None = None, **analysis: Any) -> list[Case]:
+    """A case for each line: `{"query", "documents", "subtopics": [{"documents": [ids]}]}`.
+
+    The other keywords go to `cluster`, as `language` and `segmenter` do.
+    """
     cases = []
     for number, line in enumerate(Source(path, path.name, str(path)).lines(), 1):
         try:
             if line.strip():
-                cases.append(_topic_case(msgspec.json.decode(line, type=_Topic), plugins))
+                cases.append(
+                    _topic_case(
+                        msgspec.json.decode(line, type=_Topic), {"plugins": plugins, **analysis}
+                    )
+                )
         except (msgspec.DecodeError, InputError) as error:
             raise InputError(f"{path}, line {number}: {error}") from None
     return cases
@@ -98,7 +105,7 @@ def collection_cases(
     return [Case(partial(index.cluster, sample), _classes(sample, labels)) for sample in samples]
 
 
-def _topic_case(topic: _Topic, plugins: Registry | None) -> Case:
+def _topic_case(topic: _Topic, keywords: Mapping[str, Any]) -> Case:
     ids = {
         value_text(document["id"]) if isinstance(document, dict) and "id" in document else str(n)
         for n, document in enumerate(topic.documents)
@@ -108,7 +115,7 @@ def _topic_case(topic: _Topic, plugins: Registry | None) -> Case:
         raise InputError("no subtopic lists a document")
     if unknown := set().union(*classes) - ids:
         raise InputError(f"a subtopic lists {min(unknown)!r}, which is not among the documents")
-    return Case(partial(cluster, topic.documents, topic.query, plugins=plugins), classes)
+    return Case(partial(cluster, topic.documents, topic.query, **keywords), classes)
 
 
 def _query_case(index: Index, query: str, hits: int, labels: Mapping[str, list[str]]) -> Case:
