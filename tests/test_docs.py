@@ -1,6 +1,7 @@
 """The tutorial works as written, and the references for plugins and commands are complete."""
 
 import dataclasses
+import json
 import os
 import re
 import shlex
@@ -13,10 +14,11 @@ from pathlib import Path
 import click
 import pytest
 
-from searchclust import Features, Group, plugin
+from searchclust import Features, Group, Registry, plugin, testing
 from searchclust.cli import COMMANDS, main
 from searchclust.features import Collection, Phrases, Tokens
 from searchclust.registry.kinds import HOOKS, KINDS
+from searchclust.scaffold import FIRST_COMMANDS
 from tests.command import run
 
 ROOT = Path(__file__).parents[1]
@@ -116,8 +118,21 @@ def test_the_tutorial_from_an_empty_folder_to_a_score(tmp_path):
 
 
 @needs_bash
-def test_a_new_plugin_passes_its_tests_and_installs_as_it_is(tmp_path):
-    run("plugins", "new", tmp_path / "searchclust-first-word")
-    script = "pytest searchclust-first-word; pip install ./searchclust-first-word;"
-    output = shell(script + "searchclust plugins show first-word", tmp_path)
-    assert "2 passed" in output and "k=8" in output
+@pytest.mark.parametrize("kind", FIRST_COMMANDS)
+def test_a_new_plugin_passes_its_tests_and_installs_as_it_is(tmp_path, kind):
+    run("plugins", "new", tmp_path / "searchclust-my-own", "--kind", kind)
+    assert "2 passed" in shell("pytest searchclust-my-own", tmp_path)
+    script = "pip install ./searchclust-my-own; searchclust plugins --format json"
+    listed = json.loads(shell(script, tmp_path))
+    assert "my-own" in [item["name"] for item in listed[f"{kind}s"]]
+
+
+@pytest.mark.parametrize("kind", [kind for kind in FIRST_COMMANDS if kind != "clusterer"])
+def test_a_hook_s_example_conforms(tmp_path, kind):
+    """The clusterer's example is the tutorial."""
+    section = re.split(r"\n##+ ", manual().partition(f"# `searchclust_{kind}s`")[2])[0]
+    example = re.search(r"```python\n(.*?)```", section, re.DOTALL)[1]
+    (tmp_path / "example.py").write_text(example, encoding="utf-8")
+    offered = Registry([tmp_path / "example.py"]).all(f"{kind}s")
+    (name,) = offered.keys() - Registry().all(f"{kind}s").keys()
+    getattr(testing, f"check_{kind}")(offered[name])

@@ -26,7 +26,7 @@ COMMANDS = {
     "export": "Write every document as JSON Lines.",
     "reindex": "Rebuild the index from its stored documents.",
     "evaluate": "Score folders on labelled documents, or ranking on judged queries.",
-    "plugins": "List algorithms, readers and backends, or start a plugin.",
+    "plugins": "List algorithms, readers and other plugins, or start one.",
 }
 _INTERRUPTED = 130  # what a shell reports for Ctrl-C
 

@@ -9,6 +9,7 @@ from searchclust.cli.flags import add_section, option_rows
 from searchclust.cli.options import json_option, plugin_option
 from searchclust.cli.terminal import plain, show, write_json
 from searchclust.registry import KINDS, Registry, installed
+from searchclust.scaffold import FIRST_COMMANDS, write_plugin
 
 
 @click.group(invoke_without_command=True)
@@ -16,7 +17,7 @@ from searchclust.registry import KINDS, Registry, installed
 @plugin_option
 @click.pass_context
 def plugins(ctx: click.Context, as_json: bool, plugins: Registry) -> None:
-    """List the algorithms, refiners, readers and backends, and any plugin that failed to load."""
+    """List what the installed plugins provide, and any plugin that failed to load."""
     if ctx.invoked_subcommand:
         ctx.obj = plugins
         return
@@ -51,14 +52,19 @@ def show_options(ctx: click.Context, name: str, plugins: Registry) -> None:
 
 @plugins.command()
 @click.argument("folder", metavar="NAME", type=click.Path(file_okay=False, path_type=Path))
-def new(folder: Path) -> None:
-    """Write a package with a working clusterer and its test, into the folder NAME."""
-    from searchclust.scaffold import write_plugin
-
-    name = write_plugin(folder, installed())
+@click.option(
+    "--kind",
+    type=click.Choice(list(FIRST_COMMANDS)),
+    default="clusterer",
+    show_default=True,
+    help="What the plugin provides.",
+)
+def new(folder: Path, kind: str) -> None:
+    """Write a package with a working plugin and its tests, into the folder NAME."""
+    name = write_plugin(folder, installed(), kind)
     steps = f"cd {shlex.quote(str(folder))}", 'pip install -e ".[test]"', "pytest"
-    lines = [f"Wrote the clusterer {name} to {folder}. Next:"]
-    lines += [f"  {step}" for step in (*steps, f"searchclust demo -a {name}")]
+    lines = [f"Wrote the {kind} {name} to {folder}. Next:"]
+    lines += [f"  {step}" for step in (*steps, FIRST_COMMANDS[kind].format(name=name))]
     show(map(plain, lines))
 
 

@@ -1,6 +1,8 @@
 """What the tests of a plugin can use."""
 
-from searchclust.testing.conformance import ConformanceError, check_clusterer
+from searchclust.testing.clusterers import check_clusterer
+from searchclust.testing.conformance import ConformanceError
 from searchclust.testing.planted import planted_topics
+from searchclust.testing.segmenters import check_segmenter
 
-__all__ = ["ConformanceError", "check_clusterer", "planted_topics"]
+__all__ = ["ConformanceError", "check_clusterer", "check_segmenter", "planted_topics"]

@@ -1,110 +1,21 @@
-"""The check that every clusterer should pass."""
+"""How every check reports what it found."""
 
-import random
-import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
-
-import numpy as np
-from scipy.sparse import issparse
+from collections.abc import Callable, Mapping
 
 from searchclust.errors import PluginError, SearchclustError
-from searchclust.evaluate import ari
-from searchclust.features import Features
-from searchclust.folders.builder import LEAST_HITS
-from searchclust.folders.method import Method
-from searchclust.folders.pipeline import cluster
-from searchclust.plugin import Clusterer, Group
-from searchclust.testing.planted import planted_topics
-
-_RUNS = 3
 
 
 class ConformanceError(PluginError, AssertionError):
-    """A clusterer failed `check_clusterer`."""
+    """A plugin failed one of the checks in `searchclust.testing`."""
 
 
-def check_clusterer(
-    clusterer: Clusterer | str,
-    *,
-    options: Mapping[str, Any] | None = None,
-    least_ari: float = 0.3,
-) -> None:
-    """Raise a `ConformanceError` that lists each way in which a clusterer misbehaves.
-
-    On tiny, empty, duplicate, unrelated and Chinese input it must return valid groups, the same
-    on every run, with no numerical warning and no change to the features. On four planted
-    topics its folders must reach an adjusted Rand index of `least_ari`.
-    """
-    method = Method.choose(clusterer, options=options)
-    faults, folders = [], {}
-    for name, texts in _inputs().items():
+def run_trials(plugin_name: str, trials: Mapping[str, Callable[[], object]]) -> None:
+    """Run every trial, each named for its input, and raise one error that lists all that failed."""
+    faults = []
+    for name, trial in trials.items():
         try:
-            folders[name] = _folders(method.clusterer, options, texts)
+            trial()
         except SearchclustError as error:
             faults.append(f"On {name}: {error}")
-    if (found := folders.get("planted topics")) is not None:
-        labels = [document["label"] for document in planted_topics()]
-        classes = [[n for n, other in enumerate(labels) if other == label] for label in set(labels)]
-        if (index := ari(classes, found)) < least_ari:
-            faults.append(f"On planted topics: the ARI is {index:.2f}, below {least_ari}.")
     if faults:
-        raise ConformanceError("\n".join([f"{method.clusterer.name} does not conform.", *faults]))
-
-
-def _inputs() -> dict[str, list[dict[str, str]]]:
-    english, chinese = (
-        [{"title": d["title"], "text": d["text"]} for d in planted_topics(language)]
-        for language in ("en", "zh")
-    )
-    chance = random.Random(0)
-    words = sorted({w for d in english for w in d["text"].split() if w.isalpha() and len(w) > 4})
-    empty = [{"text": text} for text in ("", " ", "...", "the of and", "12 34")]
-    return {
-        **{f"{size} hits": english[:size] for size in (0, 1, 2, LEAST_HITS, LEAST_HITS + 1, 10)},
-        "empty texts": empty,
-        "some empty texts": english[:8] + empty,
-        "one text repeated": english[:1] * 12,
-        "duplicates": english[:6] * 3,
-        "texts that differ by a number": [{"text": f"telescope {n}"} for n in range(10, 22)],
-        "texts that share no word": [{"text": word} for word in words[:12]],
-        "texts with no topics": [{"text": " ".join(chance.sample(words, 6))} for _ in range(30)],
-        "Chinese": chinese,
-        "Chinese and English": chinese[:10] + english[:10],
-        "planted topics": english,
-    }
-
-
-def _folders(
-    clusterer: Clusterer, options: Mapping[str, Any] | None, texts: Sequence[Mapping[str, str]]
-) -> list[list[int]]:
-    """Each folder's positions in `texts`, with the clusterer watched as the core calls it."""
-
-    def watched(features: Features, checked: Any) -> list[Group]:
-        method, rows = Method(clusterer, checked), np.arange(features.size)
-        given = [features.subset(rows) for _ in range(_RUNS)]
-        with warnings.catch_warnings():
-            warnings.simplefilter("error", RuntimeWarning)
-            runs = [method.run(copy) for copy in given]
-        if any(_outline(run) != _outline(runs[0]) for run in runs):
-            raise PluginError("it gives different groups for the same input; seed its randomness.")
-        _require_unchanged(given[0], features.subset(rows))
-        if np.shape(method.space(given[0]))[:1] != (features.size,):
-            raise PluginError("its space must have a row for each hit.")
-        return runs[0]
-
-    result = cluster(texts, algorithm=replace(clusterer, cluster=watched), options=options)
-    return [[hit.rank for hit in folder.hits] for folder in result.folders]
-
-
-def _outline(groups: Sequence[Group]) -> list[Any]:
-    return [(np.asarray(g.members).tolist(), g.label, _outline(g.children)) for g in groups]
-
-
-def _require_unchanged(used: Features, fresh: Features) -> None:
-    for name, value in vars(used).items():  # holds whatever the clusterer had computed
-        if isinstance(value, np.ndarray) or issparse(value):
-            now, before = (v.toarray() if issparse(v) else v for v in (value, getattr(fresh, name)))
-            if now.shape != before.shape or not np.allclose(now, before, atol=1e-5):
-                raise PluginError(f"it changes features.{name}; work on a copy.")
+        raise ConformanceError("\n".join([f"{plugin_name} does not conform.", *faults]))

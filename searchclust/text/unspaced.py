@@ -41,14 +41,12 @@ def with_seams(text: str, user_words: tuple[str, ...], segmenter: Segmenter) -> 
     elif _NOT_CHINESE.search(text):
         parts[::2] = [_WHOLE_RUN.sub(rf"{SEAM}\g<0>{SEAM}", part) for part in parts[::2]]
     if runs := parts[1::2]:
-        cuts = _cut_runs(runs, user_words, segmenter)
+        cuts = cut_runs(runs, user_words, segmenter)
         parts[1::2] = [f"{SEAM}{SEAM.join(words)}{SEAM}" for words in cuts]
     return "".join(parts)
 
 
-def _cut_runs(
-    runs: list[str], user_words: tuple[str, ...], segmenter: Segmenter
-) -> list[list[str]]:
+def cut_runs(runs: list[str], user_words: tuple[str, ...], segmenter: Segmenter) -> list[list[str]]:
     """The words of each run, as written. A segmenter that alters the text raises an error."""
     given = simplify("\n".join(runs)).split("\n") if segmenter.simplified else runs
     try:

@@ -3,8 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable
 
-from searchclust import hookimpl
-from searchclust.plugin import Segmenter
+from searchclust import Segmenter, hookimpl
 from searchclust.text.chinese import USER_WORD_COUNT
 
 

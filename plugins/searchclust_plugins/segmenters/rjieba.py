@@ -1,7 +1,6 @@
 """Lists the default segmenter, which the core holds so that it can analyse text with no plugin."""
 
-from searchclust import hookimpl
-from searchclust.plugin import Segmenter
+from searchclust import Segmenter, hookimpl
 from searchclust.text.chinese import DEFAULT_SEGMENTER
 
 
