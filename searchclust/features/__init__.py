@@ -2,7 +2,18 @@
 
 from searchclust.features.collection import Collection
 from searchclust.features.features import Features
-from searchclust.features.phrases import Phrases
+from searchclust.features.matrices import Matrix, with_unit_rows, with_values
+from searchclust.features.phrases import Phrases, repeats
 from searchclust.features.tokens import Role, Tokens
 
-__all__ = ["Collection", "Features", "Phrases", "Role", "Tokens"]
+__all__ = [
+    "Collection",
+    "Features",
+    "Matrix",
+    "Phrases",
+    "Role",
+    "Tokens",
+    "repeats",
+    "with_unit_rows",
+    "with_values",
+]

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from searchclust.arrays import Array
+from searchclust.arrays import Array, unit_rows
 from searchclust.document import Document, DocumentLike, as_document
 from searchclust.features.collection import Collection
 from searchclust.features.matrices import Matrix, count_pairs, with_unit_rows
 from searchclust.features.meaning import Meaning
 from searchclust.features.phrases import Phrases
+from searchclust.features.pretrained import form_vectors, table
 from searchclust.features.tokens import Tokens
 from searchclust.lazy import cached_property
 from searchclust.text import Analyzer, Kind
@@ -133,6 +134,15 @@ class Features:
     def text_vectors(self, terms: Array) -> Array:
         """Vectors like the hits' own for short texts, each a row of terms padded with -1."""
         return self._meaning.text_vectors(terms)
+
+    def pretrained_vectors(self, terms: Array) -> Array:
+        """Terms × dimensions in the installed table's space. A telling word has a long row."""
+        return form_vectors(self.tokens.corpus, self.tokens.forms[terms])
+
+    @cached_property
+    def pretrained_hits(self) -> Array:
+        """Hits × dimensions in the same space, with unit rows and nothing taken away."""
+        return unit_rows(self._meaning._hits[:, : table().dimensions])
 
     @cached_property
     def _meaning(self) -> Meaning:

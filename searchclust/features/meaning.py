@@ -8,7 +8,7 @@ from searchclust.arrays import Array, owners, row_lengths, unit_rows
 from searchclust.features.centring import background, centred, centring
 from searchclust.features.collection import Collection
 from searchclust.features.matrices import Matrix, count_pairs, with_values
-from searchclust.features.pretrained import word_vectors
+from searchclust.features.pretrained import form_vectors
 from searchclust.features.tokens import Role, Tokens
 from searchclust.lazy import cached_property
 
@@ -98,8 +98,7 @@ class Meaning:
 
     def _pretrained(self, terms: Array) -> View:
         corpus, forms = self._tokens.corpus, self._tokens.forms[terms]
-        words, frequencies = corpus.surfaces.take(forms).tolist(), self._frequencies[terms]
-        vectors = word_vectors(words, corpus.forms["language"][forms], frequencies)
+        vectors, frequencies = form_vectors(corpus, forms), self._frequencies[terms]
         # Words that many hits share are what topics are made of, so there is no idf.
         importance = frequencies**0.1 * (row_lengths(vectors) + 1e-6) ** -0.2
         return View(_PRETRAINED, terms, vectors, importance.astype(np.float32))

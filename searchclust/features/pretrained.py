@@ -1,115 +1,145 @@
-"""Word vectors that come with the installation."""
+"""The word vectors that come with the installation: one space for all languages.
 
-from array import array
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
-from importlib.util import find_spec
-from operator import mul
+The table has a row for each of its entries, which are folded words and pieces of words. A word
+that is no entry is cut into entries. tools/distil_vectors.py builds the table.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
 from pathlib import Path
 
-import msgspec
 import numpy as np
 from scipy.sparse import csr_array
 
-from searchclust.arrays import Array, offsets
-from searchclust.text.normalize import simplify
+from searchclust.arrays import Array, locate, row_lengths, unit_rows
+from searchclust.text import Corpus, Kind, Strings, fold, is_unspaced, key
 
-_ENGLISH, _CHINESE, _OTHER = range(3)  # as languages are numbered
-_LONGEST_WORD = 40
-_LEAST_SHARE = 0.1  # of the text, for a table to be loaded
-
-
-def word_vectors(words: Sequence[str], languages: Array, counts: Array) -> Array:
-    """A row for each word, about one long. Each table that is needed has columns of its own."""
-    choices = np.minimum(languages, _OTHER)
-    shares = np.bincount(choices, counts, _OTHER + 1) / max(counts.sum(), 1)
-    if shares[_OTHER] > shares[_ENGLISH]:  # what seems English is then mostly too short to tell
-        choices[choices == _ENGLISH] = _OTHER
-        shares[_OTHER], shares[_ENGLISH] = shares[_OTHER] + shares[_ENGLISH], 0
-    blocks = []
-    for choice in np.flatnonzero(shares >= _LEAST_SHARE).tolist():
-        theirs = choices == choice
-        own = words if theirs.all() else list(map(mul, words, theirs.tolist()))
-        block = (english, chinese, multilingual)[choice]().vectors(own)
-        block *= np.float32(theirs.sum() / max(np.vdot(block, block), 1e-9)) ** 0.5
-        blocks.append(block)
-    return blocks[0] if len(blocks) == 1 else np.hstack([np.zeros((len(words), 1), "f"), *blocks])
+FOLDER = Path(__file__).with_name("vectors")
+LONGEST_PIECE = 16  # the most characters in a piece that is looked for inside a word
+_MIDDLE_CODE = 7.5  # the 4-bit codes 0 to 15 stand for -7.5 to 7.5 steps
+_STEP = 0.335  # in standard deviations; 16 such steps round a normal variable best
+_LONGEST_WORD = 120  # characters; the rest of a longer word is ignored
+_TELLING_PIECE = 5  # characters; a shorter piece of a word counts for less
+_LATER_PIECE = 0.7  # the weight of a piece that does not start its word
 
 
-class Pretrained:
-    """A table of vectors for pieces of words. Telling pieces have long rows."""
+@dataclass(frozen=True)
+class Table:
+    """Entries in the order of their keys. Each field is a file, which is mapped and not read."""
 
-    def __init__(
-        self, pieces: dict[str, int], table: Array, spell: Callable[[str], Sequence[str]]
-    ) -> None:
-        self._numbers, self._table, self._spell = pieces, table, spell
-        self._longest = max(map(len, pieces))
-        self._cached_pieces = lru_cache(maxsize=1 << 18)(self._pieces)
+    keys: Array
+    """Entries, sorted: `key(fold(word))`, as in a corpus's `forms["spelling"]`."""
+    codes: Array
+    """Entries × half the dimensions. Byte j has dimension j in its low four bits, and dimension
+    j + half in its high four."""
+    row_steps: Array
+    column_steps: Array
+    text: Array
+    """The entries' spellings: with `bounds`, the two arrays of a `Strings`."""
+    bounds: Array
 
-    def vectors(self, words: Sequence[str]) -> Array:
-        """A row for each word: the sum of its pieces' rows, averaged over its spellings."""
-        records = list(map(self._cached_pieces, words))
-        pieces = np.frombuffer(b"".join(records), np.int32)
-        sizes = np.fromiter(map(len, records), np.int32, len(records)) // 4
-        weights = np.float32(1) / (pieces & 3).astype(np.float32)
-        entries = weights, pieces >> 2, offsets(sizes).astype(np.int32)
-        vectors: Array = csr_array(entries, (len(words), len(self._table))) @ self._table
+    @classmethod
+    def of(cls, spellings: Sequence[str], vectors: Array) -> "Table":
+        """A table of these rows (spellings × an even number), each value rounded to four bits."""
+        keys = np.array([key(spelling) for spelling in spellings], np.uint64)
+        order = keys.argsort()
+        column_steps = unit_rows(vectors).std(axis=0)
+        scaled = vectors[order] / column_steps
+        row_steps = (_STEP * row_lengths(scaled) / len(column_steps) ** 0.5).astype(np.float16)
+        codes = (scaled / row_steps[:, None] + _MIDDLE_CODE).round().clip(0, 15).astype(np.uint8)
+        low, high = np.hsplit(codes, 2)
+        words = Strings.of([spellings[n].encode() for n in order.tolist()])
+        bounds = words.bounds.astype(np.int32)
+        return cls(keys[order], low | high << 4, row_steps, column_steps, words.data, bounds)
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.column_steps)
+
+    def words(self, rows: Array) -> list[str]:
+        """The folded spellings of these entries."""
+        return Strings(self.text, self.bounds).take(np.asarray(rows)).tolist()
+
+    def vectors(self, rows: Array) -> Array:
+        """Rows × dimensions, float32: (code - 7.5) × the row's step × the column's step."""
+        codes = self.codes.take(rows, axis=0)
+        vectors: Array = np.hstack([codes & 15, codes >> 4]).astype(np.float32)
+        vectors -= np.float32(_MIDDLE_CODE)
+        vectors *= self.column_steps
+        vectors *= self.row_steps.take(rows).astype(np.float32)[:, None]
         return vectors
 
-    def _pieces(self, word: str) -> bytes:
-        """Takes the longest known piece each time. The lowest bits count the spellings."""
-        numbers, found = self._numbers, array("i")
-        spellings = self._spell(word[:_LONGEST_WORD]) if word else ()
-        for rest in spellings:
-            while rest:
-                piece = rest[: self._longest]
-                while piece not in numbers and piece:
-                    piece = piece[:-1]
-                if piece:
-                    found.append(numbers[piece] << 2 | len(spellings))
-                rest = rest[len(piece) or 1 :]
-        return found.tobytes()
-
-
-class _Model(msgspec.Struct):
-    vocab: dict[str, int]
-
-
-class _Tokenizer(msgspec.Struct):
-    model: _Model
-
 
 @cache
-def english() -> Pretrained:
-    """WordLlama's table. Importing that package would switch on logging for the whole process."""
-    from safetensors.numpy import load_file
-
-    spec = find_spec("wordllama")
-    folder = Path(str(spec and spec.origin)).parent
-    tokenizer = (folder / "tokenizers" / "l2_supercat_tokenizer_config.json").read_bytes()
-    (table,) = load_file(folder / "weights" / "l2_supercat_256.safetensors").values()
-    pieces = msgspec.json.decode(tokenizer, type=_Tokenizer).model.vocab
-    return Pretrained(pieces, table.astype(np.float32), _both_cases)
+def table() -> Table:
+    files = (FOLDER / f"{field.name}.npy" for field in fields(Table))
+    return Table(*(np.asarray(np.load(file, mmap_mode="r")) for file in files))
 
 
-@cache
-def chinese() -> Pretrained:
-    return Pretrained(*_distilled("chinese"), lambda word: (simplify(word),))
+def word_vectors(words: Sequence[str]) -> Array:
+    """Words × dimensions, float32, the most important dimensions first.
+
+    Words of like meaning point the same way, in any language and letter case. A row's length
+    says how telling the word is, and is about 1 for a rare one. It is 0 if nothing is known.
+    """
+    spellings = [fold(word) for word in words]
+    rows, found = locate(table().keys, np.fromiter(map(key, spellings), np.uint64, len(words)))
+    vectors, unknown = table().vectors(rows), np.flatnonzero(~found)
+    if len(unknown):
+        vectors[unknown] = _from_pieces([spellings[n] for n in unknown.tolist()])
+    return vectors
 
 
-@cache
-def multilingual() -> Pretrained:
-    return Pretrained(*_distilled("multilingual"), _both_cases)
+def form_vectors(corpus: Corpus, forms: Array) -> Array:
+    """`word_vectors` for these rows of `corpus.forms`, without reading the known words' text."""
+    rows, found = locate(table().keys, corpus.forms["spelling"][forms])
+    vectors, unknown = table().vectors(rows), np.flatnonzero(~found)
+    vectors[unknown] = 0
+    unknown = unknown[corpus.forms["kind"][forms[unknown]] >= Kind.WORD]
+    if len(unknown):
+        words = corpus.surfaces.take(forms[unknown]).tolist()
+        vectors[unknown] = _from_pieces([fold(word) for word in words])
+    return vectors
 
 
-def _both_cases(word: str) -> tuple[str, ...]:
-    """These tables know each letter case apart, and two readings are better than one."""
-    return (f"▁{word}",) if word.islower() else (f"▁{word}", f"▁{word.lower()}")
+def _from_pieces(spellings: list[str]) -> Array:
+    """Spellings × dimensions: the weighted sum of the entries that each is cut into.
+
+    In a script without spaces each piece is a word, and counts fully. Elsewhere a short piece
+    says little, a later one is often just an ending, and a very long word is seldom a word.
+    """
+    words, rows, starts, sizes = _cut([spelling[:_LONGEST_WORD] for spelling in spellings])
+    weights = np.minimum(sizes / _TELLING_PIECE, 1) * np.where(starts, _LATER_PIECE, 1)
+    weights *= np.minimum(LONGEST_PIECE / np.bincount(words, sizes)[words], 1)
+    weights[np.fromiter(map(is_unspaced, spellings), bool, len(spellings))[words]] = 1
+    entries = weights.astype(np.float32), np.arange(len(rows))
+    bounds = words.searchsorted(np.arange(len(spellings) + 1))
+    sums = csr_array((*entries, bounds), (len(spellings), len(rows)))
+    vectors: Array = sums @ table().vectors(rows)
+    return vectors
 
 
-def _distilled(name: str) -> tuple[dict[str, int], Array]:
-    """One of our own tables, which tools/distil_vectors.py makes."""
-    with np.load(Path(__file__).with_name("vectors") / f"{name}.npz") as stored:
-        pieces = stored["pieces"].tobytes().decode().split("\n")
-        table = stored["steps"] * stored["scales"].astype(np.float32)[:, None]
-    return dict(zip(pieces, range(len(pieces)), strict=True)), table
+def _cut(spellings: list[str]) -> Array:
+    """Cuts each spelling from the left, always taking the longest entry that fits.
+
+    Returns 4 × pieces, in the spellings' order: the spelling's number, the piece's row in the
+    table, its start and its size. A character that begins no entry is skipped.
+    """
+    pieces, waiting = [], [(word, 0) for word, spelling in enumerate(spellings) if spelling]
+    while waiting:  # each round looks up the next piece of every word at once
+        rests = [spellings[word][start : start + LONGEST_PIECE] for word, start in waiting]
+        keys = [key(rest[:size]) for rest in rests for size in range(len(rest), 0, -1)]
+        rows, found = (a.tolist() for a in locate(table().keys, np.array(keys, np.uint64)))
+        found.append(True)  # so that the search below always ends
+        unfinished, first = [], 0
+        for (word, start), rest in zip(waiting, rests, strict=True):
+            longest = found.index(True, first)
+            size = len(rest) - (longest - first)
+            if size > 0:
+                pieces.append((word, rows[longest], start, size))
+            if start + max(size, 1) < len(spellings[word]):
+                unfinished.append((word, start + max(size, 1)))
+            first += len(rest)
+        waiting = unfinished
+    return np.array(sorted(pieces), np.int64).reshape(-1, 4).T

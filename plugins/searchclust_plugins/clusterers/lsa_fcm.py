@@ -8,7 +8,7 @@ import numpy as np
 
 from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, unit_rows
-from searchclust.features.matrices import with_unit_rows
+from searchclust.features import with_unit_rows
 from searchclust_plugins.numerics.kmeans import roulette, spread_seeds
 from searchclust_plugins.numerics.options import FolderCount
 from searchclust_plugins.numerics.partitions import counts_to_try, groups_of, one_hot

@@ -6,7 +6,7 @@ import numpy as np
 
 from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, unit_rows
-from searchclust.features.matrices import Matrix, with_unit_rows
+from searchclust.features import Matrix, with_unit_rows
 from searchclust_plugins.numerics.kmeans import kmeans
 from searchclust_plugins.numerics.naming import label_of
 from searchclust_plugins.numerics.options import FolderCount

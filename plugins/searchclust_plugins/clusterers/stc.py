@@ -7,8 +7,7 @@ import numpy as np
 
 from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, offsets, owners, spans
-from searchclust.features import Role, Tokens
-from searchclust.features.phrases import repeats
+from searchclust.features import Role, Tokens, repeats
 from searchclust_plugins.numerics.graphs import component_rows
 from searchclust_plugins.numerics.naming import worth_alone
 from searchclust_plugins.numerics.options import FolderCount

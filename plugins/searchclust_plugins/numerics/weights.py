@@ -6,7 +6,7 @@ import numpy as np
 
 from searchclust import Features
 from searchclust.arrays import Array
-from searchclust.features.matrices import Matrix, with_values
+from searchclust.features import Matrix, with_values
 
 LocalWeight = Literal["tf", "binary", "log"]
 GlobalWeight = Literal["none", "normal", "gfidf", "idf", "entropy"]
