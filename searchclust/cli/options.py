@@ -124,7 +124,7 @@ analysis_options = model_flags("analysis", Settings, only=("language", "user_wor
 
 reading_options = bundle(
     "reading",
-    lambda columns, reader: {"columns": dict(columns), "reader": reader},
+    lambda columns, **others: {"columns": dict(columns) or None, **others},
     pairs_option(
         "--column",
         "columns",
@@ -132,6 +132,16 @@ reading_options = bundle(
         help="Take the id, title, text, url, authors, year, venue, keywords or doi from a column.",
     ),
     click.Option(["--reader"], metavar="NAME", help="Read every file as this format."),
+    click.Option(
+        ["--merge/--no-merge"],
+        default=None,
+        help="Make one document of the records of one paper, as is the default.",
+    ),
+    click.Option(
+        ["--follow-links/--no-follow-links"],
+        default=None,
+        help="Read what links lead to outside the given folders. By default it is left out.",
+    ),
 )
 
 paths_argument = click.argument(

@@ -1,186 +1,208 @@
-"""Recognises one paper in several exports, and makes one document of its records."""
+"""Weighs the evidence that two bibliographic records describe one paper.
 
-from __future__ import annotations
+Each comparison gives True if the records agree, False if they contradict each other, and None
+if it shows nothing, as when one of them lacks the value.
+"""
 
 import re
+import string
 import unicodedata
-from collections.abc import Iterator, Sequence
-
-import msgspec
-from xxhash import xxh3_64_hexdigest
+from itertools import pairwise
+from typing import NamedTuple
 
 from searchclust.document import Document
-from searchclust.reading.reader import Withdrawn
-from searchclust.reading.spool import Spool, Ticket
+from searchclust.lazy import cached_property
 
-_NO_RECORD = msgspec.Raw(b"null")
+Verdict = bool | None
+
 _TELLING_TITLE_BYTES = 30
-"""Shorter titles, such as "Editorial", recur, so their authors must agree as well."""
+"""Shorter titles, such as "Editorial", recur, so they need more evidence."""
+_SAME_TEXT, _OTHER_TEXT = 0.8, 0.5
+"""Texts agree above the first share of word pairs in common, and differ below the second."""
+_SAME_TITLE = 90
+"""Titles under one DOI agree if this many percent of their letters do."""
+_COMPARED_AUTHORS = 10
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+[+#]*")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_TAG = re.compile(r"</?\w+>")
+_PUNCTUATION = (string.punctuation + string.whitespace).encode()
+_NEEDS_CARE = re.compile("[<&+#]")
+_FULL_DATE = re.compile(r"(\d{4})\D(\d\d?)\D(\d\d?)|(\d\d?)\D(\d\d?)\D(\d{4})")
+_NO_NAME = frozenset(["anonymous", "anon", "unknown", "et", "al", "jr", "佚", "名"])
+_VENUE_FILLERS = frozenset(["the", "of", "and", "for", "on", "in", "proc", "proceedings"])
 
 
-class Copy(msgspec.Struct, array_like=True):
-    """One file's record of a paper. `title` and `text` are hashes, and `names` are authors' words.
+class Person(NamedTuple):
+    """The full words of a name, and its initials. Databases put them in any order."""
 
-    A copy that was read in this run has a `ticket`. An older one has its `record` if it was
-    merged with others, and otherwise it is in the index as it is.
+    words: tuple[str, ...]
+    initials: str
+
+
+class Evidence:
+    """What is compared of one record, worked out when it is first needed."""
+
+    def __init__(self, record: Document) -> None:
+        self.record = record
+        self.title = title_key(record.title)
+        self.doi = self.value("doi").lower()
+
+    def value(self, field: str) -> str:
+        return " ".join(self.record.values(field))
+
+    def number(self, field: str) -> str:
+        """The first number in a field, such as the first page of "12-19"."""
+        found = re.search(r"[1-9]\d*", self.value(field))
+        return found[0] if found else ""
+
+    @cached_property
+    def day(self) -> list[int]:
+        """The numbers of a full date, sorted, since their order depends on the country."""
+        found = _FULL_DATE.search(self.value("date"))
+        return sorted(int(part) for part in found.groups() if part) if found else []
+
+    @cached_property
+    def people(self) -> list[Person]:
+        people = map(_person, self.record.values("authors")[:_COMPARED_AUTHORS])
+        return [person for person in people if person.words]
+
+    @cached_property
+    def word_pairs(self) -> set[tuple[str, str]]:
+        return set(pairwise(["", *words(self.record.text)]))
+
+    @cached_property
+    def venue(self) -> str:
+        named = (word for word in words(self.value("venue")) if word not in _VENUE_FILLERS)
+        return "".join(word for word in named if not word[0].isdigit())
+
+
+def same_paper(a: Evidence, b: Evidence) -> Verdict:
+    """Whether two records from different files are of one paper."""
+    if a.doi and b.doi:
+        return a.doi == b.doi and _agree_under_one_doi(a, b)
+    if not a.title or a.title != b.title:
+        return None
+    years = _equal(a.number("year"), b.number("year"))
+    authors, texts, venues = same_authors(a, b), same_text(a, b), _same_venue(a, b)
+    places = [_equal(a.number(field), b.number(field)) for field in ("volume", "issue", "pages")]
+    days = _equal(a.day, b.day)
+    if years is False or authors is False:
+        return False
+    if not is_telling(a.title):
+        has_two_texts = bool(a.record.text and b.record.text)
+        if False in (venues, days, *places) or (has_two_texts and not texts):
+            return False
+        return True if years and (authors or texts) else None
+    # Databases differ in how they give a journal, its pages and the day that a paper came out.
+    if False in (venues, *places) and not texts:
+        return False
+    if days is False and not (a.venue or b.venue):
+        return False
+    # A database may write an abstract of its own, but then all else must agree.
+    if texts is False and not (years and authors and venues and days is not False):
+        return False
+    return True if years or authors or texts else None
+
+
+def same_authors(a: Evidence, b: Evidence) -> Verdict:
+    """Whether they have an author in common."""
+    if not (a.people and b.people and _same_script(a.value("authors"), b.value("authors"))):
+        return None
+    return any(_same_person(one, other) for one in a.people for other in b.people)
+
+
+def same_text(a: Evidence, b: Evidence) -> Verdict:
+    """Whether the shorter text is mostly part of the longer. A translation shows nothing."""
+    if a.record.text and a.record.text == b.record.text:
+        return True
+    if not (a.word_pairs and b.word_pairs and _same_script(a.record.text, b.record.text)):
+        return None
+    share = len(a.word_pairs & b.word_pairs) / min(len(a.word_pairs), len(b.word_pairs))
+    return True if share >= _SAME_TEXT else False if share < _OTHER_TEXT else None
+
+
+def title_key(title: str) -> str:
+    """A title without case, accents, spaces, punctuation or tags."""
+    if title.isascii() and not _NEEDS_CARE.search(title):  # the same result, ten times as fast
+        return title.encode().lower().translate(None, _PUNCTUATION).decode()
+    return "".join(words(_TAG.sub("", title)))
+
+
+def is_telling(title_key: str) -> bool:
+    return len(title_key.encode()) >= _TELLING_TITLE_BYTES
+
+
+def words(text: str) -> list[str]:
+    """Words without case or accents, and Han characters singly. "C++" stays apart from "C"."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return _WORD.findall(plain.replace("&", " and "))
+
+
+def _agree_under_one_doi(a: Evidence, b: Evidence) -> bool:
+    """The chapters of a book, or the abstracts of a conference, may share a DOI."""
+    authors, texts = same_authors(a, b), same_text(a, b)
+    pages = _equal(a.number("pages"), b.number("pages"))
+    if a.title and a.title == b.title:
+        if is_telling(a.title):
+            return not (authors is False and texts is False)
+        return bool(texts) or False not in (authors, pages)
+    if False in (authors, texts) or (pages is False and not texts):
+        return False
+    return bool(texts or (authors and pages)) or _alike_titles(a.title, b.title) is not False
+
+
+def _alike_titles(a: str, b: str) -> Verdict:
+    """Allows for a subtitle that one of them lacks, and for a symbol that is spelt out."""
+    from rapidfuzz.fuzz import ratio
+
+    if not (a and b and _same_script(a, b)):
+        return None
+    return a.startswith(b) or b.startswith(a) or ratio(a, b) >= _SAME_TITLE
+
+
+def _same_venue(a: Evidence, b: Evidence) -> Verdict:
+    """An abbreviation's letters all occur in the full name, in order: "J Biol Chem", "PNAS"."""
+    if not (a.venue and b.venue and _same_script(a.venue, b.venue)):
+        return None
+    short, full = sorted([a.venue, b.venue], key=len)
+    rest = iter(full)
+    return all(letter in rest for letter in short)
+
+
+def _person(name: str) -> Person:
+    if re.search(f"[{_UNSPACED}]", name):
+        whole = "".join(word for word in words(name) if word not in _NO_NAME)
+        return Person((whole,) if whole else (), "")
+    # "Shannon CE" and "SHANNON, CE" end in initials, which become "C E".
+    spaced = re.sub(r"(?<=[\s,])[A-Z]{2,3}$", lambda found: " ".join(found[0]), name.strip())
+    parts = [word for word in words(spaced) if word not in _NO_NAME and not word.isdigit()]
+    initials = "".join(part for part in parts if len(part) == 1)
+    return Person(tuple(part for part in parts if len(part) > 1), initials)
+
+
+def _same_person(a: Person, b: Person) -> bool:
+    """They share a word, and what is left of one name could be short for what is left of the other.
+
+    So "Shannon, C." is "Claude Shannon", but "Ann Lee" is not "Ann Long".
     """
-
-    source: str
-    id: str
-    doi: str
-    title: str
-    text: str
-    year: str
-    names: list[str]
-    datestamp: str
-    record: msgspec.Raw = _NO_RECORD
-    ticket: Ticket | None = None
-
-    @classmethod
-    def of(cls, record: Document, ticket: Ticket) -> Copy:
-        title = "".join(_words(re.sub(r"</?\w+>", "", record.title))).encode()
-        names = (
-            _words(" ".join(record.values("authors"))) if len(title) < _TELLING_TITLE_BYTES else []
-        )
-        doi, year, datestamp = ("".join(record.values(key)) for key in ("doi", "year", "datestamp"))
-        return cls(
-            record.source or "",
-            record.id,
-            doi.lower(),
-            _hash(title),
-            _hash(record.text.encode()),
-            year,
-            [name for name in names if len(name) > 1],
-            datestamp,
-            ticket=ticket,
-        )
-
-    def clues(self) -> list[str]:
-        """What it can be found by, the surest first."""
-        dated = self.title + self.year if self.title and self.year else ""
-        return [key for key in (self.doi, dated) if key]
-
-    def agrees_with(self, other: Copy) -> bool:
-        """Whether nothing shows that two records are of different papers."""
-        if self.source == other.source:
-            if not other.ticket:  # an earlier version, about to be replaced
-                return True
-            # A database lists a paper once, while chapters may share a DOI and columns a title.
-            same_text = self.text == other.text or not (self.text and other.text)
-            return (
-                bool(self.doi) and (self.doi, self.title) == (other.doi, other.title) and same_text
-            )
-        if self.doi and other.doi:
-            return self.doi == other.doi
-        return not (self.names and other.names and set(self.names).isdisjoint(other.names))
+    shared = set(a.words) & set(b.words)
+    rest_a, rest_b = ([word for word in person.words if word not in shared] for person in (a, b))
+    if not shared or (rest_a and rest_b):
+        return bool(shared) and "".join(rest_a) == "".join(rest_b)  # "Xiao-Ming" and "Xiaoming"
+    letters_a = {*a.initials, *(word[0] for word in rest_a)}
+    letters_b = {*b.initials, *(word[0] for word in rest_b)}
+    return len(shared) > 1 or not (letters_a and letters_b) or bool(letters_a & letters_b)
 
 
-class Work(msgspec.Struct, array_like=True):
-    """A paper and its copies. `id` and `source` are those of its document in the index."""
-
-    copies: list[Copy]
-    id: str = ""
-    source: str = ""
-    changed: bool = False
+def _same_script(a: str, b: str) -> bool:
+    return _is_latin(a) == _is_latin(b)
 
 
-class Papers:
-    """Gathers records by paper. Only their keys stay in memory."""
-
-    def __init__(self, spool: Spool, works: Sequence[Work] = ()) -> None:
-        self.works = list(works)
-        self._spool = spool
-        self._by_key: dict[str, list[Work]] = {}
-        for work in self.works:
-            for copy in work.copies:
-                self._register(copy, work)
-
-    def add(self, record: Document) -> None:
-        copy = Copy.of(record, self._spool.put(record))
-        work = next(self._matching(copy), None)
-        if work is None:
-            self.works.append(work := Work([]))
-        earlier = [c for c in work.copies if c.source == copy.source and not c.ticket]
-        if earlier:
-            work.copies[work.copies.index(earlier[0])] = copy
-        else:
-            work.copies.append(copy)
-        work.changed = True
-        self._register(copy, work)
-
-    def settle(self, outdated: set[str], withdrawn: Sequence[Withdrawn]) -> list[Work]:
-        """Drop withdrawn copies and the old ones of `outdated` files. Gives what has changed."""
-        deleted = {word.id: word.datestamp for word in sorted(withdrawn, key=lambda w: w.datestamp)}
-        for work in self.works:
-            kept = [
-                copy
-                for copy in work.copies
-                if (copy.ticket or copy.source not in outdated)
-                and not (copy.id in deleted and copy.datestamp <= deleted[copy.id])
-            ]
-            work.changed |= len(kept) < len(work.copies)
-            work.copies = kept
-        return [work for work in self.works if work.changed]
-
-    def freeze(self, work: Work, stored: Document | None) -> None:
-        """Make a work ready to be saved, once its document is in the index."""
-        if stored is None:  # then a copy that only the index held is lost
-            work.copies = [c for c in work.copies if c.ticket or c.record != _NO_RECORD]
-        for copy in work.copies:
-            record = self._record(copy, stored) if len(work.copies) > 1 else None
-            copy.record, copy.ticket = msgspec.Raw(msgspec.json.encode(record)), None
-        work.changed = False
-
-    def merge(self, work: Work, stored: Document | None = None) -> Document | None:
-        """The document of a paper. `stored` is the one that the index has."""
-        records = [record for copy in work.copies if (record := self._record(copy, stored))]
-        if not records:
-            return None
-        first = records[0]
-        fields = dict(first.fields)
-        for record in records[1:]:
-            keywords = [*fields.get("keywords", ()), *record.values("keywords")]
-            fields = record.fields | fields
-            if keywords:
-                fields["keywords"] = list({word.casefold(): word for word in keywords}.values())
-        title = next((record.title for record in records if record.title), "")
-        text = max((record.text for record in records), key=len)
-        url = next((record.url for record in records if record.url), None)
-        return Document(first.id, title, text, url, fields, first.source)
-
-    def _record(self, copy: Copy, stored: Document | None) -> Document | None:
-        if copy.ticket:
-            return self._spool.get(copy.ticket)
-        return msgspec.json.decode(copy.record, type=Document | None) or stored
-
-    def _matching(self, copy: Copy) -> Iterator[Work]:
-        for key in copy.clues():
-            # Bounded, since a catalogue may hold one title and year thousands of times.
-            found = self._by_key.get(key, [])[-100:]
-            alike = [work for work in found if all(map(copy.agrees_with, work.copies))]
-            yield from sorted(alike, key=lambda w: all(c.title != copy.title for c in w.copies))
-
-    def _register(self, copy: Copy, work: Work) -> None:
-        for key in copy.clues():
-            works = self._by_key.setdefault(key, [])
-            if not works or works[-1] is not work:
-                works.append(work)
+def _is_latin(text: str) -> bool:
+    letters = [character for character in text[:200] if character.isalpha()]
+    return 2 * sum(letter < "\u0250" for letter in letters) > len(letters)
 
 
-def count_merged(works: Sequence[Work]) -> int:
-    """How many of the records that were read in this run joined another."""
-    return sum(
-        min(len(work.copies) - 1, sum(copy.ticket is not None for copy in work.copies))
-        for work in works
-        if work.copies
-    )
-
-
-def _hash(text: bytes) -> str:
-    return xxh3_64_hexdigest(text) if text else ""
-
-
-def _words(text: str) -> list[str]:
-    """Words without case or accents. "C++" and "C#" stay apart from "C"."""
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return re.findall(r"[^\W_]+[+#]*", plain.replace("&", " and "))
+def _equal(a: object, b: object) -> Verdict:
+    return a == b if a and b else None

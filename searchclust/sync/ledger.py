@@ -1,133 +1,100 @@
 """What an index remembers of the files that it was made from."""
 
-import hashlib
-import os
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from pathlib import PurePath
-from typing import TypeVar
+from collections.abc import Iterable
+from contextlib import suppress
 
 import msgspec
-from xxhash import xxh3_128
 
-from searchclust.backend import Snapshot
-from searchclust.errors import DamagedIndexError
-from searchclust.reading.files import Reading
-from searchclust.reading.walk import PIPED, File, Walk
+from searchclust.backend import Snapshot, Writer
+from searchclust.errors import StorageError
+from searchclust.reading.parsing import NO_CHOICES, Choices
+from searchclust.reading.records import RecordRef
+from searchclust.reading.walk import Stamp
 
-Content = TypeVar("Content")
+NOTE = "ledger"
+VERSION = 2
 
 
-class Entry(msgspec.Struct, array_like=True):
-    """A file as it was last read. `options` is None if it could not be read to its end."""
+class Root(msgspec.Struct, array_like=True):
+    """A path that the user gave, and the options that files found there later will get.
 
-    name: str
-    route: str
-    stamp: tuple[int, ...] = ()
+    `base` is the real folder that its files' names start from. The folder's `inode`, and its
+    path `from_index`, help to recognise it after a move.
+    """
+
+    base: str
+    is_folder: bool = True
+    inode: int = 0
+    from_index: str = ""
+    choices: Choices = NO_CHOICES
+    follows_links: bool = False
+
+
+class FileEntry(msgspec.Struct, array_like=True):
+    """A file as it was last read.
+
+    `names` has its name under each root that leads to it. The first of them gives its `name` and
+    `folder`. Unless it `is_current`, it is read again even if it has not changed.
+    """
+
+    names: dict[str, str] = {}
+    name: str = ""
+    folder: str = ""
+    stamp: Stamp | None = None
     digest: str = ""
-    options: str | None = None
+    choices: Choices = NO_CHOICES
+    may_be_secret: bool = False
+    is_current: bool = False
+    is_whole: bool = False
     bad_records: int = 0
-    has_papers: bool = False
+    records: list[RecordRef] = []
 
 
-@dataclass
-class Plan:
-    """The files to read, and the keys of those that are gone."""
-
-    changed: list[File] = field(default_factory=list)
-    gone: set[str] = field(default_factory=set)
+class _Versioned(msgspec.Struct):
+    version: int
 
 
-class Ledger:
-    """An `Entry` for each file, by its key."""
+class Ledger(_Versioned):
+    """`roots` are by their absolute paths, and `files` by their keys."""
 
-    NOTE = "files"
+    version: int = VERSION
+    merges_records: bool = True
+    roots: dict[str, Root] = {}
+    files: dict[str, FileEntry] = {}
 
-    def __init__(self, before: Snapshot, reading: Reading, options: str) -> None:
-        self.entries = load_note(before, self.NOTE, dict[str, Entry], dict)
-        self.known = set(self.entries)
-        self._reading = reading
-        self._options = options
+    @classmethod
+    def load(cls, snapshot: Snapshot) -> "Ledger | None":
+        """The stored ledger, unless there is none or it is damaged."""
+        content = snapshot.note(NOTE) or b""
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):
+            if msgspec.msgpack.decode(content, type=_Versioned).version > VERSION:
+                raise StorageError("A newer searchclust has indexed files here. Upgrade to go on.")
+            ledger = msgspec.msgpack.decode(content, type=cls)
+            for key, entry in ledger.files.items():
+                for ref in entry.records:
+                    ref.file = key
+            return ledger
+        return None
 
-    def plan(self, walk: Walk) -> Plan:
-        """Compare the files with their entries, and bring the entries up to date."""
-        plan = Plan()
-        for file in walk.files:
-            if entry := self.entries.get(file.key):
-                # It keeps its first name, and with that its id, however it is reached now.
-                file = replace(file, name=entry.name, named=True)
-            try:
-                if file.key == PIPED or (self._reading.accepts(file) and self._has_changed(file)):
-                    plan.changed.append(file)
-            except OSError as error:
-                self._reading.report.fail(file.label, error)
-        unseen = self.known - {file.key for file in walk.files}
-        plan.gone = {key for key in unseen if _was_deleted(self.entries[key], walk)}
-        plan.gone |= self._moved(unseen, plan.changed)
-        return plan
+    def records(self) -> list[RecordRef]:
+        """Every record, in the order of the files' paths."""
+        return [ref for key in sorted(self.files) for ref in self.files[key].records]
 
-    def finish(self, file: File) -> bool:
-        """Enter the outcome of reading a file. Gives whether what it lacks now can be dropped."""
-        entry, bad_records = self.entries.get(file.key), self._reading.finished.get(file.key)
-        if entry is None or bad_records is None:
-            return False
-        # A new bad record may be an earlier document, or the spot where the file was cut off.
-        trusted = bad_records <= entry.bad_records
-        entry.options, entry.bad_records = self._options, bad_records
-        if file.key in self.known and not trusted:
-            self._reading.report.note(f"{file.label}: has new bad records, so none was dropped")
-        return trusted and file.key in self.known
+    def forget(self, refs: Iterable[RecordRef]) -> None:
+        gone = set(refs)
+        for entry in map(self.files.__getitem__, {ref.file for ref in gone}):
+            entry.records = [ref for ref in entry.records if ref not in gone]
 
-    def to_note(self, gone: set[str]) -> bytes:
-        forgotten = gone | {file.key for file in self._reading.unknown}
-        return msgspec.json.encode({k: e for k, e in self.entries.items() if k not in forgotten})
-
-    def _has_changed(self, file: File) -> bool:
-        status = file.path.stat()
-        stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        entry = self.entries.setdefault(file.key, Entry(file.name, file.route))
-        entry.route = file.route
-        if entry.stamp != stamp:
-            with file.path.open("rb") as stream:
-                digest = hashlib.file_digest(stream, xxh3_128).hexdigest()
-            entry.options = entry.options if digest == entry.digest else None
-            entry.stamp, entry.digest = stamp, digest
-        if entry.options != self._options:
-            entry.options = None
-            return True
-        self._reading.report.unchanged += 1
-        if entry.bad_records:
-            self._reading.report.note(f"{file.label}: bad records as before: {entry.bad_records:,}")
-        return False
-
-    def _moved(self, unseen: set[str], changed: list[File]) -> set[str]:
-        """Files that are no longer there, and have turned up elsewhere unaltered."""
-
-        def identity(key: str) -> tuple[str, str]:
-            return PurePath(key).name, self.entries[key].digest
-
-        arrived = {identity(f.key) for f in changed if f.key != PIPED and f.key not in self.known}
-        if not arrived:
-            return set()
-        return {key for key in unseen if identity(key) in arrived and not os.path.lexists(key)}
+    def save(self, writer: Writer) -> None:
+        """Store the ledger. This ends its use, as it clears what only a run needs."""
+        used = {root for entry in self.files.values() for root in entry.names}
+        self.roots = {path: root for path, root in self.roots.items() if path in used}
+        for entry in self.files.values():
+            for ref in entry.records:
+                ref.file, ref.span = "", None
+        save_note(writer, NOTE, msgspec.msgpack.encode(self))
 
 
-def load_note(
-    snapshot: Snapshot, name: str, kind: type[Content], empty: Callable[[], Content]
-) -> Content:
-    content = snapshot.note(name)
-    try:
-        return msgspec.json.decode(content, type=kind) if content else empty()
-    except msgspec.DecodeError as error:
-        raise DamagedIndexError(f"The index's list of {name} is damaged: {error}.") from None
-
-
-def _was_deleted(entry: Entry, walk: Walk) -> bool:
-    """Only a folder that was listed shows that: a missing one may be on an unmounted disk."""
-
-    def is_below(tops: list[str]) -> bool:
-        return any(f"{entry.route}{os.sep}".startswith(top.rstrip(os.sep) + os.sep) for top in tops)
-
-    return (
-        is_below(walk.folders) and not is_below(walk.blocked) and not os.path.lexists(entry.route)
-    )
+def save_note(writer: Writer, name: str, content: bytes) -> None:
+    if content != (writer.before.note(name) or b""):
+        writer.set_note(name, content)

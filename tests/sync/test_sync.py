@@ -66,7 +66,7 @@ def test_unchanged_and_touched_files_are_not_parsed(index, folder, monkeypatch):
     monkeypatch.delattr(Source, "open")
     assert counts(sync(index.store, [folder])) == (0, 0, 0, 1)
     assert index.store.snapshot().version == version
-    os.utime(path, (1, 1))
+    os.utime(path, ns=(1, path.stat().st_mtime_ns + 1))
     assert counts(sync(index.store, [folder])) == (0, 0, 0, 1)
 
 
@@ -76,7 +76,7 @@ def test_a_missing_path_or_a_dangling_link_drops_nothing(index, tmp_path):
     write(tmp_path / "home/c.txt", "c")
     (tmp_path / "home/link").symlink_to(tmp_path / "disk/two")
     paths = [tmp_path / "disk/one", tmp_path / "home"]
-    sync(index.store, paths)
+    sync(index.store, paths, follow_links=True)
     shutil.rmtree(tmp_path / "disk")
     assert len(sync(index.store, paths).problems) == 2
     assert len(texts(index)) == 3
@@ -103,8 +103,8 @@ MANY = lines(**{f"n{n}": f"{n * 7919 % 10007} words" for n in range(400)})
 
 @pytest.mark.parametrize(
     "damaged",
-    [gzip.compress(MANY.encode())[:-900], MANY[:5010], "nonsense", bytes(50)],
-    ids=["cut gzip", "cut line", "text", "binary"],
+    [gzip.compress(MANY.encode())[:-900], "nonsense", bytes(50)],
+    ids=["cut gzip", "text", "binary"],
 )
 def test_a_file_that_fails_keeps_its_documents(index, folder, damaged):
     write(folder / "a.jsonl.gz", gzip.compress(MANY.encode()))

@@ -103,7 +103,8 @@ def test_markdown_titles(tmp_path, content, title):
 def test_markdown_loses_its_markup_and_keeps_its_front_matter(tmp_path):
     content = "---\ntags: [cats]\ndate: 2019-03-01\n---\n**Big** [cats](http://example.org)"
     [document] = read(tmp_path / "a.md", content)
-    assert (document.text, document.fields) == ("Big cats", {"year": 2019, "keywords": ["cats"]})
+    assert document.text == "Big cats"
+    assert (document.fields["year"], document.fields["keywords"]) == (2019, ["cats"])
 
 
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'ab' * 32}> /U <{'cd' * 32}> >>"

@@ -1,0 +1,96 @@
+"""Makes a ledger for an index that has none: it was lost, or version 0.1 wrote the index."""
+
+import os
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+
+from searchclust.backend import Writer
+from searchclust.document import Document
+from searchclust.reading import spool
+from searchclust.reading.parsing import Choices
+from searchclust.reading.records import Kind, RecordRef
+from searchclust.sync.ledger import FileEntry, Ledger, Root, save_note
+
+Content = TypeVar("Content")
+
+
+# The two JSON notes of version 0.1, as far as they are needed: "files" maps keys to `_OldFile`s.
+class _OldFile(msgspec.Struct, array_like=True):
+    name: str
+    route: str
+    stamp: Any
+    digest: str
+    options: str | None
+
+
+class _OldCopy(msgspec.Struct, array_like=True):
+    """A paper's record in one file. It has its `record` only if it was merged with others."""
+
+    source: str
+    id: str
+    doi: Any
+    title: Any
+    text: Any
+    year: Any
+    names: Any
+    datestamp: Any
+    record: Document | None
+
+
+class _OldWork(msgspec.Struct, array_like=True):
+    copies: list[_OldCopy]
+    id: str
+
+
+class _OldPapers(msgspec.Struct):
+    works: list[_OldWork] = []
+    withdrawn: dict[str, list[dict[str, str]]] = {}
+
+
+def recover(writer: Writer) -> Ledger:
+    """A ledger of the stored documents that came from files. None of the files is current.
+
+    Only the files that version 0.1 listed get a `name`. Anyone who adds a document can set its
+    `source`, so that alone is no reason to read a file.
+    """
+    ledger = Ledger()
+    for key, old in _take_note(writer, "files", dict[str, _OldFile], {}).items():
+        reader, columns = msgspec.json.decode(old.options or "[null, {}]")
+        entry = FileEntry(name=old.name, digest=old.digest, choices=Choices(columns, reader or ""))
+        base = old.route.removesuffix(os.sep + old.name.replace("/", os.sep))
+        if base != old.route and not old.name.startswith("."):
+            entry.names = {base: old.name}
+            ledger.roots[base] = Root(base)
+        ledger.files[key] = entry
+
+    def add(key: str, record: Document, kind: Kind, document_id: str, *, save: bool) -> None:
+        ref = RecordRef.of(record, kind)
+        ref.file, ref.document_id = key, document_id
+        ref.saved = spool.encode(msgspec.structs.replace(record, source=None)) if save else b""
+        ledger.files.setdefault(key, FileEntry()).records.append(ref)
+
+    papers = _take_note(writer, "papers", _OldPapers, _OldPapers())
+    works = {work.id: work.copies for work in papers.works}
+    for document in (each for batch in writer.before.scan() for each in batch.documents):
+        if document.source and document.id not in works:
+            add(document.source, document, Kind.PLAIN, document.id, save=False)
+        elif document.source:
+            for copy in works[document.id]:
+                record = msgspec.structs.replace(copy.record or document, id=copy.id)
+                add(copy.source, record, Kind.PAPER, document.id, save=bool(copy.record))
+    for key, withdrawals in papers.withdrawn.items():
+        for withdrawal in withdrawals:
+            record = Document(withdrawal["id"], fields={"datestamp": withdrawal["datestamp"]})
+            add(key, record, Kind.WITHDRAWAL, "", save=True)
+    return ledger
+
+
+def _take_note(writer: Writer, name: str, kind: type[Content], empty: Content) -> Content:
+    """An old note's content. The note is emptied, so that it is never taken for current."""
+    content = writer.before.note(name) or b""
+    save_note(writer, name, b"")
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):
+        return msgspec.json.decode(content, type=kind)
+    return empty
