@@ -25,7 +25,7 @@ from searchclust.cli.options import (
 from searchclust.cli.terminal import counted, counting, progress, show, styled, table, write_json
 from searchclust.errors import OptionError, PluginError, SearchclustError
 from searchclust.registry import Registry
-from searchclust.settings import MAX_HITS, Grouping
+from searchclust.settings import MAX_HITS, Grouping, Settings
 
 if TYPE_CHECKING:
     from searchclust import Document, Index
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _HEADINGS = "algorithm", "precision", "recall", "F", "ARI", "coverage", "folders", "time (ms)"
 _FOLDER_FLAGS = "algorithms", "options", "refine", "label", "queries", *Grouping.__struct_fields__
 _RANKING_FLAGS = "location", "topic_field"
-_CORPUS_FLAGS = "columns", "reader", "language", "user_words", "segmenter"
+_CORPUS_FLAGS = "columns", "reader", "merge", "follow_links", *Settings.__struct_fields__
 
 _collection_options = bundle(
     "collection",
@@ -113,6 +113,7 @@ def evaluate(
     files = judged.with_paths(paths)
     scratch = _ScratchIndex(reading, analysis, target.plugins)
     if files.topics or files.qrels:
+        reading["merge"] = bool(reading["merge"])  # merging would take away ids that were judged
         _refuse(_FOLDER_FLAGS, "scores folders, and cannot go with judged queries")
         show_ranking(
             _ranking(files, target, scratch, collection["hits"]), collection["hits"], as_json

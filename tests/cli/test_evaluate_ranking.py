@@ -78,3 +78,9 @@ def test_files_that_do_not_fit_get_no_score(qrels, cause):
 )
 def test_a_flag_that_would_have_no_effect_is_refused(arguments, cause):
     assert cause in error_of("evaluate", *arguments, status=2)
+
+
+def test_two_records_of_one_paper_keep_their_judged_ids():
+    record = "TY  - JOUR\nID  - {}\nTI  - On the otter\nDO  - 10.1000/1\nER  - \n"
+    Path("papers.ris").write_text(record.format("b") + record.format("gone"))
+    assert run_json("evaluate", "papers.ris", *FILES)["queries"]["01"]["recall"] == 1
