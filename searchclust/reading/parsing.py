@@ -149,7 +149,7 @@ class Parser:
         outcome.status = "read"
 
     def _is_secret(self, file: File, source: Source) -> bool:
-        if any(secrets.is_secret_name(os.path.basename(n)) for n in (file.name, file.key)):  # noqa: PTH119
+        if any(secrets.is_secret_name(os.path.basename(n)) for n in (file.name, file.key)):
             return True
         suffix = source.suffix
         may_be_settings = suffix in _SETTINGS_SUFFIXES or suffix not in self._suffixes

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 
 from searchclust.document import Document
 from searchclust.plugin import Reader
@@ -33,18 +34,21 @@ Record = Document | Withdrawn
 
 def starts_like(pattern: str) -> Callable[[str], object]:
     """A `recognise` that matches a regular expression after any leading white space."""
-    return lambda head: re.match(pattern, head.lstrip())
+    compiled = cache(partial(re.compile, pattern))  # not until a file is read
+    return lambda head: compiled().match(head.lstrip())
 
 
 def choose_reader(source: Source, readers: Mapping[str, Reader]) -> Reader | None:
     """The reader for a file, by its suffix and its content."""
-    owners = [reader for reader in readers.values() if source.suffix in reader.suffixes]
-    vague = source.suffix in VAGUE_SUFFIXES
+    suffix = source.suffix
+    owners = [reader for reader in readers.values() if suffix in reader.suffixes]
+    # A reader that cannot recognise its format takes the suffix's word for it.
     trusting = [reader for reader in owners if reader.recognise is None]
-    for reader in owners if trusting and not vague else [*owners, *readers.values()]:
+    is_settled = trusting and suffix not in VAGUE_SUFFIXES
+    for reader in owners if is_settled else [*owners, *readers.values()]:
         if reader.recognise and reader.recognise(source.head):
             return reader
-    if source.suffix == ".xml":
+    if suffix == ".xml":
         return None
     if owners:
         return (trusting or owners)[0]

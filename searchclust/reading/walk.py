@@ -1,8 +1,5 @@
 """Finds the files below the paths that the user gave."""
 
-# Paths are plain strings here, as pathlib would take longer than reading a small file does.
-# ruff: noqa: PTH100, PTH110, PTH112, PTH113, PTH116, PTH118, PTH119, PTH120, PTH123
-
 import os
 import shutil
 import stat

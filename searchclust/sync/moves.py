@@ -4,7 +4,6 @@ A path that is merely missing may be on a disk that is not mounted, so its docum
 go only when there is evidence that its files are now somewhere else.
 """
 
-# ruff: noqa: PTH112, PTH116, PTH118
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -1,6 +1,5 @@
 """Compares the files that a walk found with the ledger: which to read, and which to drop."""
 
-# ruff: noqa: PTH110, PTH112, PTH113, PTH116, PTH118, PTH120, PTH123
 import os
 from collections.abc import Sequence
 from contextlib import suppress

@@ -67,4 +67,4 @@ def sync(
 
 def _folder_of(store: Store) -> str | None:
     location = store.snapshot().info().get("location") or ""
-    return storable(os.path.realpath(location)) if os.path.isdir(location) else None  # noqa: PTH112
+    return storable(os.path.realpath(location)) if os.path.isdir(location) else None
