@@ -143,16 +143,6 @@ def _tagged(template, header=""):
     return lambda documents: header + "".join(template.format(*_row(d)) for d in documents)
 
 
-def _endnote_xml(documents):
-    template = (
-        "<record><titles><title><style>{}</style></title></titles><abstract>{}</abstract>"
-        "<contributors><authors><author>{}</author></authors></contributors>"
-        "<dates><year>{}</year></dates></record>"
-    )
-    records = (template.format(*(escape(str(v)) for v in _row(d))) for d in documents)
-    return f"<xml><records>{''.join(records)}</records></xml>"
-
-
 def _html(documents):
     return "".join(_element("h1", d.title) + _element("p", d.text) for d in documents)
 
@@ -161,7 +151,96 @@ def _pdf(documents):
     return pdf([[(18, d.title), *((9, s) for s in textwrap.wrap(d.text, 110))] for d in documents])
 
 
+def _xml(template, root):
+    """`root` has a place for the records, and `template` has four, for the columns."""
+
+    def write_records(documents):
+        records = (template.format(*(escape(str(v)) for v in _row(d))) for d in documents)
+        return root.format("".join(records))
+
+    return write_records
+
+
+def _paragraphs(template):
+    return lambda documents: "".join(template.format(d.title, d.text) for d in documents)
+
+
+def pptx(*slides, **parts):
+    """A presentation whose slides are XML. Their parts are named in the opposite order."""
+    numbers = range(len(slides), 0, -1)
+    order = "".join(f'<sldId id="{255 + n}" r:id="r{n}"/>' for n in numbers)
+    links = "".join(f'<Relationship Id="r{n}" Target="slides/{n}.xml"/>' for n in numbers)
+    main = f'<presentation xmlns:r="r"><sldIdLst>{order}</sldIdLst></presentation>'
+    return zipped(
+        {
+            "ppt/presentation.xml": main,
+            "ppt/_rels/presentation.xml.rels": f"<Relationships>{links}</Relationships>",
+            **{
+                f"ppt/slides/{n}.xml": f"<sld>{s}</sld>"
+                for n, s in zip(numbers, slides, strict=True)
+            },
+            **parts,
+        }
+    )
+
+
+def shape(text, kind="body"):
+    placeholder = f'<nvSpPr><nvPr><ph type="{kind}"/></nvPr></nvSpPr>'
+    return f"<sp>{placeholder}<txBody><p><r><t>{escape(text)}</t></r></p></txBody></sp>"
+
+
+def odf(body, **parts):
+    return zipped({"content.xml": f"<content><body>{body}</body></content>", **parts})
+
+
+def notebook(*cells):
+    """Each cell is a string of Markdown, or a cell as Jupyter has it."""
+    whole = [c if isinstance(c, dict) else {"cell_type": "markdown", "source": [c]} for c in cells]
+    return json.dumps({"cells": whole, "metadata": {}, "nbformat": 4})
+
+
 RECORD_FORMATS = {
+    "feed": (
+        ".xml",
+        _xml(
+            "<entry><title>{}</title><summary>{}</summary><author><name>{}</name></author>"
+            "<published>{}-01-02</published></entry>",
+            '<feed xmlns="http://www.w3.org/2005/Atom">{}</feed>',
+        ),
+    ),
+    "jats": (
+        ".nxml",
+        _xml(
+            "<article><front><article-meta><title-group><article-title>{}</article-title>"
+            "</title-group><abstract><p>{}</p></abstract><contrib-group><contrib><string-name>{}"
+            "</string-name></contrib></contrib-group><pub-date><year>{}</year></pub-date>"
+            "</article-meta></front></article>",
+            "<pmc-articleset>{}</pmc-articleset>",
+        ),
+    ),
+    "mods": (
+        ".xml",
+        _xml(
+            "<mods><titleInfo><title>{}</title></titleInfo><abstract>{}</abstract><name><namePart>{}"
+            "</namePart></name><originInfo><dateIssued>{}</dateIssued></originInfo></mods>",
+            "<modsCollection>{}</modsCollection>",
+        ),
+    ),
+    "ovid": (
+        ".txt",
+        _tagged(
+            "<1>\nTitle\n  {}\nAbstract\n  {}\nAuthor\n  {}\nSource\n  Mind. 3(1):1-2, {}.\n\n"
+        ),
+    ),
+    "pubmed": (
+        ".xml",
+        _xml(
+            "<PubmedArticle><ArticleTitle>{}</ArticleTitle><Abstract><AbstractText>{}</AbstractText>"
+            "</Abstract><AuthorList><Author><LastName>{}</LastName></Author></AuthorList>"
+            "<PubDate><Year>{}</Year></PubDate></PubmedArticle>",
+            "<PubmedArticleSet>{}</PubmedArticleSet>",
+        ),
+    ),
     "bibtex": (".bib", to_bibtex),
     "cnki": (
         ".txt",
@@ -169,7 +248,15 @@ RECORD_FORMATS = {
     ),
     "csv": (".csv", _csv),
     "endnote": (".enw", _tagged("%0 Journal Article\n%T {}\n%X {}\n%A {}\n%D {}\n\n")),
-    "endnote-xml": (".xml", _endnote_xml),
+    "endnote-xml": (
+        ".xml",
+        _xml(
+            "<record><titles><title><style>{}</style></title></titles><abstract>{}</abstract>"
+            "<contributors><authors><author>{}</author></authors></contributors>"
+            "<dates><year>{}</year></dates></record>",
+            "<xml><records>{}</records></xml>",
+        ),
+    ),
     "json": (".json", lambda documents: json.dumps([d.to_dict() for d in documents], indent=1)),
     "jsonl": (
         ".jsonl",
@@ -205,11 +292,37 @@ DOCUMENT_FORMATS = {
     "epub": (".epub", lambda documents: epub(documents[0].title, [_html([d]) for d in documents])),
     "html": (".html", _html),
     "lines": (".txt", lambda documents: "".join(_row(d)[1] + "\n" for d in documents)),
-    "markdown": (
-        ".md",
-        lambda documents: "".join(f"# {d.title}\n\n{d.text}\n\n" for d in documents),
+    "markdown": (".md", _paragraphs("# {}\n\n{}\n\n")),
+    "latex": (
+        ".tex",
+        lambda documents: _paragraphs("\\section{{{}}}\n{}\n\n")(documents).replace("&", "\\&"),
+    ),
+    "mail": (
+        ".mbox",
+        _paragraphs("From a@example.org Mon Jan  1 10:00:00 2024\nSubject: {}\n\n{}\n\n"),
+    ),
+    "notebook": (
+        ".ipynb",
+        lambda documents: notebook(*(f"# {d.title}\n{d.text}" for d in documents)),
+    ),
+    "odf": (
+        ".odt",
+        lambda documents: odf(
+            "".join(_element("h", d.title) + _element("p", d.text) for d in documents)
+        ),
     ),
     "pdf": (".pdf", _pdf),
+    "pptx": (
+        ".pptx",
+        lambda documents: pptx(*(shape(d.title, "title") + shape(d.text) for d in documents)),
+    ),
+    "rtf": (
+        ".rtf",
+        lambda documents: (
+            "{\\rtf1 " + _paragraphs("\\outlinelevel0 {}\\par\\pard {}\\par ")(documents) + "}"
+        ),
+    ),
+    "trec": (".trec", _paragraphs("<DOC><DOCNO>1</DOCNO><HEAD>{}</HEAD><TEXT>{}</TEXT></DOC>\n")),
     "text": (".txt", lambda documents: "\n\n".join(d.text for d in documents)),
 }
 """The same for formats that hold running text."""

@@ -1,13 +1,15 @@
 """Decides which column is the title, the text and so on, and builds documents accordingly."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from searchclust.document import Document
 from searchclust.errors import InputError
 from searchclust.reading.column_names import (
     ABSTRACTS,
     LOOSE,
+    NOT_PROSE,
+    PROSE,
     QUESTION_AND_ANSWER,
     ROLES,
     role_of,
@@ -17,32 +19,47 @@ from searchclust.reading.reader import Paper
 from searchclust.reading.values import (
     doi_of,
     id_of,
+    isbns_of,
     keywords_of,
     line_of,
     names_of,
+    prose_of,
     squeeze,
-    text_of,
+    title_of,
     year_of,
 )
 
 _CLEANERS: dict[str, Callable[[Any], Any]] = {
     "id": id_of,
-    "title": line_of,
-    "text": text_of,
+    "title": title_of,
+    "text": prose_of,
     "url": line_of,
     "authors": names_of,
     "year": year_of,
-    "venue": line_of,
+    "venue": title_of,
     "keywords": keywords_of,
     "doi": doi_of,
+    "isbn": isbns_of,
 }
 _PROSE_WORDS = 8
+"""A column of unknown name is searched if some value in it has this many words."""
+
+
+class _Step(NamedTuple):
+    """How one column fills its role."""
+
+    role: str
+    column: str
+    clean: Callable[[Any], Any]
+    stays: bool  # as a field too
+    joins: bool  # its value is added to that of an earlier column
 
 
 class Layout:
     """The roles of some columns. Where several could play one, the first with a value does.
 
-    `chosen` are the user's choices. If no name tells where the text is, `samples` do.
+    `chosen` are the user's choices. If no name tells where the text is, `samples` do: it
+    is the column with the most words, if one of its values has at least `fewest_words`.
     """
 
     def __init__(
@@ -51,31 +68,43 @@ class Layout:
         chosen: Mapping[str, str],
         samples: Sequence[Mapping[str, Any]] = (),
         kind: type[Document] | None = None,
+        fewest_words: int = 1,
     ) -> None:
         given = {role: find_columns(name, columns) for role, name in chosen.items()}
         free = [column for column in columns if not any(column in g for g in given.values())]
         known = sorted((found, column) for column in free if (found := role_of(column)))
         roles = {role: [column for (r, _), column in known if r == role] for role in ROLES} | given
+        guessed: list[str] = []
+        if not (roles["text"] or "text" in given):
+            others = [column for column in free if not role_of(column)]
+            roles |= _guess_text(others, samples, bool(roles["title"]), fewest_words)
+            guessed = roles["text"]
         self._kind = kind or (Paper if _is_bibliographic(roles) else Document)
         if not (self._kind is Paper or "venue" in given):  # "source" is a venue only among papers
             roles["venue"] = [name for name in roles["venue"] if usual_name(name) not in LOOSE]
-        if not (roles["text"] or "text" in given or (roles["title"] and roles["authors"])):
-            others = [column for column in free if not role_of(column)]
-            roles["text"] = _wordiest(others, samples, _PROSE_WORDS if roles["title"] else 1)
-            if not roles["title"]:
-                roles |= _question_and_answer(others, roles["text"])
         self.roles = {role: names for role, names in roles.items() if names}
         self._steps = [
-            (role, name, _CLEANERS[role], usual_name(name) in LOOSE, role in given)
+            _Step(
+                role,
+                name,
+                _CLEANERS[role],
+                stays=usual_name(name) in LOOSE or name in guessed[1:],
+                joins=role in given or role in ("keywords", "isbn") or name in guessed,
+            )
             for role, names in self.roles.items()
             for name in names
         ]
+
+    @property
+    def has_words(self) -> bool:
+        """Whether there is a title or a text to search."""
+        return "title" in self.roles or "text" in self.roles
 
     def document(self, record: dict[str, Any]) -> Document:
         """Take the roles' values out of a record, whose rest becomes the fields."""
         found: dict[str, Any] = {}
         for role, name, clean, stays, joins in self._steps:
-            if name not in record or (role in found and not (joins or role == "keywords")):
+            if name not in record or (role in found and not joins):
                 continue
             value = record[name]
             if cleaned := clean(value):
@@ -84,6 +113,8 @@ class Layout:
                 del record[name]
         own = found.pop("id", ""), found.pop("title", ""), found.pop("text", "")
         url = found.pop("url", None)
+        if len(found.get("isbn", ())) == 1:
+            found["isbn"] = found["isbn"][0]
         record.update(found)
         return self._kind(*own, url, record)
 
@@ -119,30 +150,38 @@ def _is_bibliographic(roles: Mapping[str, list[str]]) -> bool:
     has_own_ids = any(usual_name(name) in ("id", None) for name in roles["id"])
     if has_own_ids and roles["text"] and not has_abstract:
         return False
-    is_dated_work = roles["title"] and roles["year"] and (has_abstract or roles["authors"])
-    return bool(roles["doi"] or is_dated_work)
+    is_work = has_abstract or roles["authors"] or not roles["text"]
+    return bool(roles["doi"] or (roles["title"] and roles["year"] and is_work))
 
 
-def _wordiest(columns: list[str], samples: Sequence[Mapping[str, Any]], least: int) -> list[str]:
-    """The column with the most words, if it has at least this many in some record."""
-
-    def words(column: str) -> list[int]:
-        texts = [text for row in samples if isinstance(text := row.get(column), str)]
-        # Two Han characters make a word, and each takes two bytes more than a letter.
-        extra = [(len(text.encode()) - len(text)) // 4 for text in texts]
-        return [len(text.split()) + more for text, more in zip(texts, extra, strict=True)]
-
-    best = max(columns, key=lambda column: sum(words(column)), default=None)
-    return [best] if best is not None and max(words(best), default=0) >= least else []
-
-
-def _question_and_answer(columns: list[str], wordiest: list[str]) -> dict[str, list[str]]:
-    """Both must be searchable, unless the prose is in a third column."""
+def _guess_text(
+    columns: list[str], samples: Sequence[Mapping[str, Any]], has_title: bool, fewest_words: int
+) -> dict[str, list[str]]:
+    """The columns that hold prose, the wordiest first. Without a title, any words will do."""
+    words = {column: [_count_words(row.get(column)) for row in samples] for column in columns}
+    longest = {column: max(counts, default=0) for column, counts in words.items()}
+    ranked = sorted(columns, key=lambda column: -sum(words[column]))
+    prose = [
+        column
+        for column in ranked
+        if PROSE.fullmatch(squeeze(column))
+        or (longest[column] >= _PROSE_WORDS and not NOT_PROSE.search(squeeze(column)))
+    ]
+    if has_title:
+        return {"text": prose}
+    wordiest = [column for column in ranked[:1] if longest[column] >= fewest_words]
     for names in QUESTION_AND_ANSWER:
         pair = find_columns(names, columns)
-        if len(pair) == 2 and set(wordiest) <= set(pair):
+        if len(pair) == 2 and set(wordiest) <= set(pair):  # unless the prose is in a third column
             return {"title": pair[:1], "text": pair[1:]}
-    return {}
+    return {"text": list(dict.fromkeys(wordiest + prose))}
+
+
+def _count_words(value: Any) -> int:
+    if not isinstance(value, str):
+        return 0
+    # Two Han characters make a word, and each takes two bytes more than a letter.
+    return len(value.split()) + (len(value.encode(errors="replace")) - len(value)) // 4
 
 
 def _join(first: Any, second: Any) -> Any:

@@ -10,8 +10,10 @@ import msgspec
 
 from searchclust.document import OWN_KEYS, Document, as_document
 from searchclust.errors import InputError, LimitError
+from searchclust.reading.column_names import role_of
 from searchclust.reading.layout import Layout, describe, require_columns
 from searchclust.reading.limits import MAX_NESTING
+from searchclust.reading.nested import lifted
 from searchclust.reading.source import Source
 from searchclust.reading.values import text_of
 
@@ -46,7 +48,9 @@ def object_documents(
         require_columns(source.columns, columns)
     layouts: dict[tuple[str, ...], Layout] = {}
     # The records may differ in their keys, but a guess at the text must hold for all of them.
-    overall = Layout(columns, source.columns, samples)
+    # A lone word among other keys, such as "Polygon" or "true", is a setting and not a text.
+    fewest_words = 1 if len(columns) == 1 else 2
+    overall = Layout(columns, source.columns, samples, fewest_words=fewest_words)
     guessed = [{key: row.get(key) for key in overall.roles.get("text", ())} for row in samples]
 
     def document(record: dict[str, Any]) -> Document:
@@ -54,10 +58,10 @@ def object_documents(
         if keys[:4] == OWN_KEYS and not source.columns:
             return as_document(record)  # what `Document.to_dict` wrote comes back as it was
         if not (layout := layouts.get(keys)):
-            layout = Layout(keys, source.columns, guessed)
+            layout = Layout(keys, source.columns, guessed, fewest_words=fewest_words)
             if len(layouts) < _MOST_LAYOUTS:
                 layouts[keys] = layout
-        if not layout.roles.keys() & {"title", "text"}:
+        if not layout.has_words:
             raise InputError(f"no title or text among its keys ({', '.join(keys[:20])})")
         return layout.document(record)
 
@@ -73,24 +77,34 @@ def object_documents(
         source.note(describe(layouts.values(), {}))
 
 
-def line_documents(source: Source) -> Iterator[Document]:
-    """A document for each line of JSON."""
+def line_values(source: Source) -> Iterator[tuple[int, Any]]:
+    """The value on each line of JSON, with its number. Bad lines are reported."""
+    for number, line in enumerate(source.lines(), 1):
+        try:
+            if not line.isspace():
+                yield number, parse_json(line)
+        except (InputError, LimitError) as error:
+            source.skip(f"line {number}", str(error))
 
-    def values() -> Iterator[tuple[int, Any]]:
-        for number, line in enumerate(source.lines(), 1):
-            try:
-                if not line.isspace():
-                    yield number, parse_json(line)
-            except (InputError, LimitError) as error:
-                source.skip(f"line {number}", str(error))
 
-    return object_documents(source, values(), "line")
+def has_words(record: dict[str, Any]) -> bool:
+    """Whether an object has a title or a text, under one of their usual names."""
+    roles = (role_of(key) for key, item in record.items() if _is_text(item))
+    return any(found and found[0] in ("title", "text") for found in roles)
+
+
+def has_role(key: str) -> bool:
+    return role_of(key) is not None
 
 
 def unmarked(highlights: dict[str, list[str]]) -> dict[str, str]:
     """A search engine's highlights as plain text."""
     joined = {field: text_of(passages) for field, passages in highlights.items()}
     return {field: re.sub(r"</?(em|b|mark|strong)>", "", text) for field, text in joined.items()}
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value[0] if isinstance(value, list) and value else value, str)
 
 
 def _flat(value: Any) -> dict[str, Any] | None:
@@ -101,9 +115,11 @@ def _flat(value: Any) -> dict[str, Any] | None:
         parts = unmarked(value.get("highlight", {})), value.get("fields"), value.get("_source")
         merged = {key: item for part in parts if part for key, item in part.items()}
         return merged | {"id": value["_id"]}
-    if isinstance(value.get("fields"), dict) and tuple(value)[:4] != OWN_KEYS:
+    if tuple(islice(value, 4)) == OWN_KEYS:
+        return value
+    if isinstance(value.get("fields"), dict):
         return dict(value.pop("fields")) | value
-    return value
+    return lifted(value)
 
 
 def _parse_leniently(text: str) -> Any:

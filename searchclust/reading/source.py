@@ -8,22 +8,25 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from pathlib import Path, PurePosixPath
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from posixpath import splitext
 from typing import IO, Any
 
 from searchclust.document import Document
 from searchclust.errors import InputError, LimitError
+from searchclust.lazy import cached_property
 from searchclust.reading import limits
 from searchclust.reading.anchored import AnchoredText
 from searchclust.reading.archive import Archive
+from searchclust.reading.encoding import encoding_of, is_plain_ascii
 from searchclust.reading.report import Problem, Report
 
 STANDARD_INPUT = "standard input"
-# With every legacy code page on offer, short texts are often guessed wrong.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
 _BLOCK = 1 << 16
-_ASCII_RUN = re.compile(rb"(?<=[\t\n\r -~]{3})[\t\n\r -~]+(?=[\t\n\r -~]{3})")
+_HEAD_CHARACTERS = 8192
+_GZIP = b"\x1f\x8b"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
@@ -50,10 +53,12 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The start of the file."""
+        if self._small_content is not None:
+            return self._decoded(self._small_content)[:_HEAD_CHARACTERS]
         with self.open_text() as stream:
-            return stream.read(8192)
+            return stream.read(_HEAD_CHARACTERS)
 
-    @property
+    @cached_property
     def is_binary(self) -> bool:
         """Text may hold a stray control character, but not many."""
         return len(_CONTROL.findall(self.head)) > 1 + len(self.head) // 100
@@ -71,16 +76,28 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
+        if self._small_content is not None:
+            return encoding_of(self._small_content)
         with self.open() as stream:
-            blocks = iter(partial(stream.read, _BLOCK), b"")
-            telling = next((block for block in blocks if not block.isascii() or 0 in block), b"")
-        return _encoding_of(telling)
+            start = stream.read(_BLOCK)
+            blocks = chain([start], iter(partial(stream.read, _BLOCK), b""))
+            telling = next((block for block in blocks if not is_plain_ascii(block)), b"")
+            # One more block, in case the first telling byte is near the end of this one.
+            return encoding_of(telling + stream.read(_BLOCK), start)
+
+    @cached_property
+    def _small_content(self) -> bytes | None:
+        """All of a small file. A folder may hold very many, so each is read only once."""
+        with self.path.open("rb", buffering=0) as stream:
+            content = stream.read(_BLOCK)
+            is_whole = not stream.read(1)
+        return content if is_whole and not content.startswith(_GZIP) else None
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The bytes, unpacked if the file is gzipped."""
         with self.path.open("rb") as stream:
-            if stream.peek(2).startswith(b"\x1f\x8b"):
+            if stream.peek(2).startswith(_GZIP):
                 yield io.BufferedReader(_Unpacked(stream, self._most_expanded()), _BLOCK)
             else:
                 yield stream
@@ -100,13 +117,19 @@ class Source:
                 yield line
 
     def text(self) -> str:
-        """The whole text."""
+        """The whole text. Any kind of line end becomes "\\n"."""
         self._require_text()
-        with self.open() as stream:
-            size = stream.seek(0, io.SEEK_END)
-        limits.require_size(size, limits.MAX_WHOLE_BYTES)
-        with self.open_text() as text:
-            return text.read()
+        return self._decoded(self.data())
+
+    def data(self) -> bytes:
+        """All the bytes."""
+        if (content := self._small_content) is None:
+            with self.open() as stream:
+                limits.require_size(stream.seek(0, io.SEEK_END), limits.MAX_WHOLE_BYTES)
+            with self.open() as stream:
+                content = stream.read()
+        limits.require_size(len(content), limits.MAX_WHOLE_BYTES)
+        return content
 
     @contextmanager
     def archive(self) -> Iterator[Archive]:
@@ -121,7 +144,7 @@ class Source:
 
     def document(self, title: str, text: str | AnchoredText, **fields: Any) -> Document:
         """The file as one document. Its name is the id, and stands in for a missing title."""
-        title = " ".join(title.split()) or _without_gz(self.name).stem
+        title = " ".join(title.split()) or _split_name(self.name)[0]
         kept = {name: value for name, value in fields.items() if value}
         url = kept.pop("url", None)
         anchors = tuple(text.anchors) if isinstance(text, AnchoredText) else ()
@@ -137,6 +160,9 @@ class Source:
         """Tell the user about a choice that was made for this file."""
         self.report.note(f"{self.label}: {line}")
 
+    def _decoded(self, data: bytes) -> str:
+        return data.decode(self.encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+
     def _most_expanded(self) -> int:
         size = self.path.stat().st_size
         return max(limits.ALWAYS_EXPANDABLE_BYTES, limits.MAX_EXPANSION * size)
@@ -146,26 +172,15 @@ class Source:
             raise InputError("it holds binary data, not text")
 
 
-def decode(data: bytes) -> str:
-    return data.decode(_encoding_of(data), "replace")
-
-
 def suffix_of(name: str) -> str:
     """In lower case, and looking past ".gz"."""
-    return _without_gz(name).suffix.lower()
+    return _split_name(name)[1].lower()
 
 
-def _encoding_of(data: bytes) -> str:
-    import chardet
-
-    # ASCII is the same in each encoding, and much of it drowns the bytes that differ.
-    sample = b"" if data.isascii() and 0 not in data else _ASCII_RUN.sub(b" ", data)[:2048]
-    return chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or "utf-8"
-
-
-def _without_gz(name: str) -> PurePosixPath:
-    path = PurePosixPath(name)
-    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+def _split_name(name: str) -> tuple[str, str]:
+    """A file's stem and its suffix, looking past ".gz"."""
+    name = name.rpartition("/")[2]
+    return splitext(name[:-3] if name.lower().endswith(".gz") else name)
 
 
 class _Unpacked(io.RawIOBase):

@@ -3,13 +3,15 @@
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, pairwise
+from typing import Any
 
-from searchclust.document import Document
+from searchclust.document import Document, plain
 from searchclust.errors import InputError
 from searchclust.reading.column_names import role_of
-from searchclust.reading.layout import Layout, describe, find_columns, require_columns
+from searchclust.reading.header import LONGEST_NAME, find_header, known_names
+from searchclust.reading.layout import Layout, describe, require_columns
 from searchclust.reading.limits import MAX_LINE_CHARACTERS
 from searchclust.reading.source import Source
 from searchclust.reading.values import squeeze
@@ -18,27 +20,24 @@ Row = tuple[int, list[str]]
 """A row's number and its cells."""
 SEPARATORS = ",;\t|，"
 _SAMPLE_ROWS = 50
-_LONGEST_NAME = 60
 _NO_VALUE = {"", "[No abstract available]", "[No author name available]", "[No title available]"}
 
 
 def table_documents(source: Source, rows: Iterable[Row], *, sheet: str = "") -> Iterator[Document]:
     """A document for each row below the header."""
-    filled = ((number, cells) for number, row in rows if any(cells := [c.strip() for c in row]))
+    filled = _filled(rows)
     top = list(islice(filled, _SAMPLE_ROWS))
     if not top:
         return
-    at = _find_header([cells for _, cells in top], source.columns)
+    at = find_header(top, source.columns)
     header = top[at][1] if at is not None else [""] * max(len(cells) for _, cells in top)
+    where = f"sheet {sheet}, " if sheet else ""
+    below = f"header in row {top[at][0]}; " if at else ""
     top = top if at is None else top[at + 1 :]
     columns = _field_names(header)
-    require_columns(source.columns, columns)
     samples = [dict(zip(columns, cells, strict=False)) for _, cells in top]
-    layout = Layout(columns, source.columns, samples)
-    where = f"sheet {sheet}, " if sheet else ""
-    if not layout.roles.keys() & {"title", "text"}:
-        raise InputError(f"no column holds text; it has {', '.join(columns)}")
-    source.note(where + describe([layout], dict(zip(columns, header, strict=True))))
+    layout = _layout(columns, source.columns, samples)
+    source.note(where + below + describe([layout], dict(zip(columns, header, strict=True))))
     for number, cells in chain(top, filled):
         if cells == header:  # exports that were joined end to end
             continue
@@ -52,6 +51,32 @@ def table_documents(source: Source, rows: Iterable[Row], *, sheet: str = "") -> 
             yield document
         else:
             source.skip(f"{where}row {number}", "no title or text")
+
+
+def row_documents(
+    names: Sequence[Any],
+    rows: Iterable[Sequence[Any]],
+    columns: Mapping[str, str] | None = None,
+    note: Callable[[str], None] | None = None,
+) -> Iterator[Document]:
+    """A document for every row of Python values, as a data frame has them, even an empty row.
+
+    None and NaN are missing values. `columns` maps a role to the column that the user chose for
+    it, and `note` is told which columns were used.
+    """
+    header = list(map(str, names))
+    fields = _field_names(header)
+    records = (
+        {f: v for f, v in zip(fields, map(plain, row), strict=False) if v is not None and v != ""}
+        for row in rows
+    )
+    samples = list(islice(records, _SAMPLE_ROWS))
+    if not samples:
+        return
+    layout = _layout(fields, columns or {}, samples)
+    if note:
+        note(describe([layout], dict(zip(fields, header, strict=True))))
+    yield from map(layout.document, chain(samples, records))
 
 
 def delimited_rows(source: Source) -> Iterator[Row]:
@@ -102,7 +127,7 @@ def has_header(head: str) -> bool:
     for separator in SEPARATORS:
         rows = list(_parse(lines, separator))
         for row, below in pairwise(rows):
-            roles = {found[0] for cell in row if (found := role_of(cell[:_LONGEST_NAME]))}
+            roles = {found[0] for cell in row if (found := role_of(cell[:LONGEST_NAME]))}
             if len(roles) > 1 and roles & {"title", "text"} and len(below) >= len(row):
                 return True
     return False
@@ -110,7 +135,7 @@ def has_header(head: str) -> bool:
 
 def names_its_columns(rows: Iterable[Row], chosen: Mapping[str, str]) -> bool:
     """Whether a table has a header with a known name."""
-    return any(_known_names(cells, chosen) for _, cells in islice(rows, _SAMPLE_ROWS))
+    return any(known_names(cells, chosen) for _, cells in islice(rows, _SAMPLE_ROWS))
 
 
 def _parse(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
@@ -125,37 +150,30 @@ def _find_separator(lines: list[str], chosen: Mapping[str, str]) -> tuple[str, i
     """The separator that gives the best header and the most even rows, and the header's width."""
 
     def judge(separator: str) -> tuple[int, bool, float, int]:
-        rows = [row for row in _parse(lines, separator) if any(map(str.strip, row))]
+        rows = list(_filled(enumerate(_parse(lines, separator))))
         if not rows:
             return 0, False, 0, 0
-        header = rows[_find_header(rows[:_SAMPLE_ROWS], chosen) or 0]
-        even = sum(len(row) == len(header) for row in rows) / len(rows)
-        return _known_names(header, chosen), len(header) > 1 and even > 0.5, even, len(header)
+        _, header = rows[find_header(rows[:_SAMPLE_ROWS], chosen) or 0]
+        even = sum(len(row) == len(header) for _, row in rows) / len(rows)
+        return known_names(header, chosen), len(header) > 1 and even > 0.5, even, len(header)
 
     verdicts = {separator: judge(separator) for separator in SEPARATORS}
     best = max(SEPARATORS, key=verdicts.__getitem__)
     return best, verdicts[best][-1]
 
 
-def _find_header(rows: Sequence[list[str]], chosen: Mapping[str, str]) -> int | None:
-    """The row that names the columns, below any title rows. None if the data starts at once."""
-    sizes = [1 + sum(map(bool, row[1:])) for row in rows]  # a column of row numbers has no name
-    counts = Counter(sizes)
-    usual = max(counts, key=lambda size: (counts[size] * size, size))
-    first_full = next(at for at, size in enumerate(sizes) if size >= usual)
-    known = [_known_names(row, chosen) for row in rows]
-    # One known word further down is more likely a value than a name.
-    likely = [at for at, count in enumerate(known) if count > (at > first_full)]
-    if likely:
-        return max(likely, key=lambda at: (known[at], sizes[at] > 1))
-    is_data = any(len(cell) > _LONGEST_NAME or cell.count(" ") > 4 for cell in rows[first_full])
-    return None if is_data or rows[first_full][0].isdigit() else first_full
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return ((number, cells) for number, row in rows if any(cells := list(map(str.strip, row))))
 
 
-def _known_names(row: list[str], chosen: Mapping[str, str]) -> int:
-    names = [cell for cell in row if 0 < len(cell) <= _LONGEST_NAME]
-    roles = {found[0] for name in names if (found := role_of(name))}
-    return len(roles) + sum(bool(find_columns(name, names)) for name in chosen.values())
+def _layout(
+    fields: list[str], chosen: Mapping[str, str], samples: Sequence[Mapping[str, Any]]
+) -> Layout:
+    require_columns(chosen, fields)
+    layout = Layout(fields, chosen, samples)
+    if not layout.has_words:
+        raise InputError(f"no column holds text; it has {', '.join(fields)}")
+    return layout
 
 
 def _field_names(header: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from searchclust.document import Document
-from searchclust.reading.catalogue import papers
+from searchclust.reading.catalogue import gather, papers
 from searchclust.reading.source import Source
 from searchclust.reading.wrapping import unwrap
 
@@ -16,9 +16,9 @@ Tags = dict[str, list[str]]
 class TaggedFormat:
     """`line` matches a tag and what follows it, up to the value. Other lines continue a value.
 
-    `fields` gives each field its tags, of which the first that a record has is used; keywords
-    come from all of theirs. A record starts at the tag `first` (if None, at the one that opens
-    the file), and may end at the tag `last`.
+    `fields` gives each field its tags, of which the first that a record has is used; keywords,
+    DOIs and ISBNs come from all of theirs. A record starts at the tag `first` (if None, at the one
+    that opens the file), and may end at the tag `last`.
     The tags in `lists` have an item a line, where others' lines are wrapped.
     """
 
@@ -57,12 +57,10 @@ class TaggedFormat:
 
     def values(self, tags: Tags) -> dict[str, list[str]]:
         """A record's values by field."""
-        values = {}
-        for field, names in self.fields.items():
-            present = [tags[name] for name in names if name in tags]
-            used = present if field == "keywords" else present[:1]
-            values[field] = [value for group in used for value in group]
-        return values
+        return {
+            field: gather(field, [tags[name] for name in names if name in tags])
+            for field, names in self.fields.items()
+        }
 
     def _finish(
         self, start: int, entries: list[tuple[str, list[str]]]

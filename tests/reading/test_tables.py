@@ -4,6 +4,7 @@ import pytest
 
 from searchclust.errors import OptionError
 from searchclust.reading import Report
+from searchclust.reading.tables import row_documents
 from tests.read_back import attempt, essentials, read
 from tests.sample_files import xlsx
 
@@ -126,3 +127,36 @@ def test_a_question_is_the_title_of_its_answer(tmp_path, header):
 def test_a_passage_stays_the_text_beside_a_question_about_it(tmp_path):
     [document] = read(tmp_path / "a.csv", "question,answer,passage\nWhen?,Nine,It opens at nine\n")
     assert document.text == "It opens at nine"
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "text"),
+    [
+        ("Title,Author,Review", "Emma,Austen,Loved it", "Loved it"),
+        ("Title,Author,Plot", "Emma,Austen," + "word " * 8, ("word " * 8).strip()),
+        ("Title,Pros,Cons", f"Kettle,{'a ' * 9},{'b ' * 8}", f"{'a ' * 8}a\n{'b ' * 7}b"),
+        ("Title,Author,Affiliations", "Tides,Writer," + "word " * 8, ""),
+    ],
+)
+def test_prose_is_searched_whatever_its_column_is_called(tmp_path, header, row, text):
+    assert read(tmp_path / "a.csv", f"{header}\n{row}\n")[0].text == text
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\n\n"])
+def test_values_that_look_like_names_are_no_header(tmp_path, line_end):
+    rows = ["Old,New,Why", "a,b,kept as is", "title,url,moved there", "c,d,dropped at last"]
+    assert len(read(tmp_path / "a.csv", line_end.join(rows))) == 3
+
+
+@pytest.mark.parametrize("preamble", ["Search:,cats", "Database,Pets\n", "Column1,Column2"])
+def test_a_preamble_may_be_as_wide_as_the_table(tmp_path, preamble):
+    [document] = read(tmp_path / "a.csv", f"{preamble}\ntitle,text\nCats,Purr\n")
+    assert (document.title, document.text) == ("Cats", "Purr")
+
+
+def test_rows_of_python_values_give_a_document_each():
+    rows = [(7.0, "Cats", float("nan"), ["A", "B"], 3), (None, None, None, None, 0)]
+    first, empty = row_documents(["ID", "Title", "Abstract", "Authors", "Cited by"], rows)
+    assert (first.id, first.title, first.text) == ("7", "Cats", "")
+    assert first.fields == {"authors": ["A", "B"], "cited_by": 3}
+    assert (empty.title, empty.fields) == ("", {"cited_by": 0})

@@ -1,6 +1,6 @@
 import pytest
 
-from searchclust.reading.values import doi_of, keywords_of, names_of, year_of
+from searchclust.reading.values import doi_of, keywords_of, names_of, prose_of, year_of
 
 
 @pytest.mark.parametrize(
@@ -55,3 +55,37 @@ def test_dois_lose_their_resolver():
     assert (
         doi_of("https://doi.org/10.1000%2Fa(1)") == doi_of("doi: 10.1000/a(1).") == "10.1000/a(1)"
     )
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [
+        ("CO<sub>2</sub> in <I>Apis</I>", "CO2 in Apis"),
+        ("CO\n   <sub>2</sub>", "CO2"),
+        ("<jats:p>One</jats:p><jats:p>Two &lt;b&gt;</jats:p>", "One\n\nTwo <b>"),
+        ("<p>One<p>Two<br>three<script>x()</script>", "One\n\nTwo\n\nthree"),
+        ("Heat &amp;amp; &lt;i&gt;damp&lt;/i&gt;", "Heat & damp"),
+    ],
+)
+def test_markup_in_a_record_is_removed(marked, plain):
+    assert prose_of(marked) == plain
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "if a<b then zebra holds while c>d",
+        "p<0.05 and n>10",
+        "Use the <p> tag, or <title> and </title>",
+        "Write `<b>bold</b>` so",
+        "A List<String> at <a@example.org>",
+        "R&D &notes; a=1&copy=2",
+    ],
+)
+def test_text_that_only_looks_like_markup_is_kept(text):
+    assert prose_of(text) == text
+
+
+@pytest.mark.parametrize("value", ["['Ng, A.', \"O'Neil, B.\"]", "Ng, A.\n and O'Neil,B.\n"])
+def test_names_from_a_printed_list_or_wrapped_lines(value):
+    assert names_of(value) == ["Ng, A.", "O'Neil, B."]

@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 from searchclust import Document, hookimpl
@@ -12,6 +11,7 @@ from searchclust.errors import LimitError
 from searchclust.reading import Reader, Source, starts_like
 from searchclust.reading.catalogue import papers
 from searchclust.reading.values import keywords_of
+from searchclust_plugins.readers import tex
 
 _IS_BIBTEX = starts_like(
     r"(?i)(%.*\n\s*|scopus\s+export date.*\n\s*)*+"
@@ -27,12 +27,15 @@ _FIELDS = {
     "pages": ["pages"],
     "publisher": ["publisher"],
     "isbn": ["isbn"],
+    "issn": ["issn"],
+    "genre": ["type"],
     "language": ["language"],
 }
 _KEYWORDS = ("author_keywords", "keywords", "keyword", "keywords-plus")
 _LONGEST_EXPANSION = 20_000
 _INHERITED = ("year", "date", "booktitle", "publisher")
 _NO_KEY = re.compile(r"(?i)@(?!string)\w+\{(?=\s*[\w-]+\s*=)")  # as Wanfang writes entries
+_GROUP = re.compile(r"\{(?!\\)(?:[^{}]|\{[^{}]*\})+\}")  # braces keep an organisation's name whole
 _LINK = re.compile(r"\\href\{[^{}]*\}")
 _DOLLAR = re.compile(r"(?<!\\)\$")
 _PIECE = re.compile(r"(?<!\\)[{}\"#]")
@@ -81,6 +84,7 @@ def _values(fields: dict[str, str]) -> dict[str, Any]:
         },
         **{name: re.sub(r"\\url|[\\{}]", "", fields.get(name, "")) for name in ("url", "doi")},
         "authors": [_plain(name) for name in names if name != "others"],
+        "group_authors": [_plain(name) for name in names if _GROUP.fullmatch(name)],
         "keywords": [
             word for name in _KEYWORDS for word in keywords_of(_plain(fields.get(name, "")))
         ],
@@ -110,27 +114,13 @@ def _plain(latex: str) -> str:
         if len(_DOLLAR.findall(marked)) % 2:  # money, then, not mathematics
             marked = _DOLLAR.sub(_literal, marked)
         with suppress(Exception):  # it fails in many ways on faulty LaTeX, which is then kept
-            return " ".join(_converter().latex_to_text(marked).split())
+            return " ".join(tex.to_text(marked).split())
     text = re.sub(r"(?<=[^\s(])~", " ", text).replace("{", "").replace("}", "")
     return text.replace("---", "—").replace("--", "–").replace("``", "“").replace("''", "”")
 
 
 def _literal(mark: re.Match[str]) -> str:
     return r"{\textasciitilde}" if mark[0] == "~" else f"\\{mark[0]}"
-
-
-@cache
-def _converter() -> Any:
-    from pylatexenc import latex2text
-
-    logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
-    missing = {"textbraceleft": "{", "textbraceright": "}", "textunderscore": "_"}
-    missing |= {"textasciicircum": "^", "textless": "<", "textgreater": ">", "textbar": "|"}
-    missing |= {name: name for name in ("TeX", "LaTeX", "BibTeX")}
-    context = latex2text.get_default_latex_context_db()
-    macros = [latex2text.MacroTextSpec(name, text) for name, text in missing.items()]
-    context.add_context_category("more", macros=macros, prepend=True)
-    return latex2text.LatexNodes2Text(latex_context=context)
 
 
 @hookimpl

@@ -21,6 +21,8 @@ CNKI = TaggedFormat(
         "volume": ["Roll", "Volume"],
         "issue": ["Period"],
         "pages": ["Page"],
+        "standard_number": ["ISBN", "ISSN"],
+        "genre": ["Degree"],
         "affiliation": ["Organ"],
     },
 )

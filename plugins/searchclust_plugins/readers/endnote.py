@@ -23,6 +23,8 @@ ENDNOTE = TaggedFormat(
         "issue": ["N"],
         "pages": ["P"],
         "publisher": ["I"],
+        "standard_number": ["@"],
+        "genre": ["9"],
         "language": ["G"],
         "affiliation": ["+"],
     },

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from searchclust import Document, hookimpl
 from searchclust.reading import Reader, Source
-from searchclust.reading.catalogue import xml_papers
+from searchclust.reading.catalogue import Paths, attributes, xml_papers
 from searchclust.reading.markup import xml_with
 
-_PATHS = {
+_PATHS: Paths = {
     "title": ["titles/title"],
     "text": ["abstract"],
     "url": ["urls/related-urls/url", "urls/web-urls/url"],
@@ -20,6 +20,9 @@ _PATHS = {
     "issue": ["number", "issue"],
     "pages": ["pages"],
     "publisher": ["publisher"],
+    "standard_number": ["isbn"],
+    "type": [attributes("ref-type", "name")],
+    "genre": ["work-type"],
     "language": ["language"],
 }
 

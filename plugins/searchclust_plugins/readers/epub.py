@@ -11,8 +11,8 @@ from searchclust.errors import InputError
 from searchclust.reading import Reader, Source
 from searchclust.reading.anchored import AnchoredText
 from searchclust.reading.archive import Archive
+from searchclust.reading.encoding import decode
 from searchclust.reading.markup import Page, attribute, texts
-from searchclust.reading.source import decode
 from searchclust.reading.values import line_of, year_of
 
 

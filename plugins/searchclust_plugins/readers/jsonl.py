@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from searchclust import Document, hookimpl
-from searchclust.reading import Reader, Source
-from searchclust.reading.objects import line_documents
+from searchclust import hookimpl
+from searchclust.reading import Reader, Record, Source
 from searchclust_plugins.readers import json
 
 
-def read(source: Source) -> Iterator[Document]:
-    return json.read(source) if json.is_one_value(source.head) else line_documents(source)
+def read(source: Source) -> Iterator[Record]:
+    return json.read(source) if json.is_one_value(source.head) else json.read_lines(source)
 
 
 @hookimpl

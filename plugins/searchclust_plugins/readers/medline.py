@@ -15,7 +15,8 @@ MEDLINE = TaggedFormat(
         "id": ["PMID"],
         "title": ["TI", "BTI", "TT"],
         "text": ["AB", "OAB"],
-        "authors": ["FAU", "AU", "CN"],
+        "authors": ["FAU", "AU"],
+        "group_authors": ["CN"],
         "year": ["DP"],
         "venue": ["JT", "TA", "BTI"],
         "keywords": ["OT", "MH"],
@@ -23,6 +24,7 @@ MEDLINE = TaggedFormat(
         "volume": ["VI"],
         "issue": ["IP"],
         "pages": ["PG"],
+        "standard_number": ["ISBN", "IS"],
         "language": ["LA"],
     },
 )

@@ -23,6 +23,8 @@ NOTEEXPRESS = TaggedFormat(
         "issue": ["Issue"],
         "pages": ["Pages"],
         "publisher": ["Publisher"],
+        "standard_number": ["ISBN/ISSN", "ISBN", "ISSN"],
+        "genre": ["Type of Work"],
         "language": ["Language"],
         "affiliation": ["Author Address"],
     },

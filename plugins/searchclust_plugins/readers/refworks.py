@@ -23,6 +23,7 @@ REFWORKS = TaggedFormat(
         "pages": ["SP", "OP"],
         "last_page": ["OP"],
         "publisher": ["PB"],
+        "standard_number": ["SN"],
         "language": ["LA"],
         "affiliation": ["AD"],
     },

@@ -23,6 +23,7 @@ BLOCK_TAGS = _HEADINGS | {
 }
 _LINE_TAGS = frozenset({"br", "td", "th", "button", "label", "textarea", "text"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_FOOTNOTE_MARKS = (("sup", "a"), ("a", "sup"))  # a raised link is no part of the word before it
 _PERMALINK_SIGNS = ("¶", "#", "§", "🔗")
 _LINE_BREAK = "\0"  # parsers never pass this character on
 
@@ -123,6 +124,8 @@ class _Events:
             self._cell = []
         if not unseen:
             self._separate(tag)
+            if (parent.tag, tag) in _FOOTNOTE_MARKS:
+                self._pieces.append(" ")
             if tag in BLOCK_TAGS:
                 self._start_block(element, attributes)
             if attributes and (tag in BLOCK_TAGS or not self._fragment):

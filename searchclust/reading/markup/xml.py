@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from html.entities import entitydefs
 from typing import IO, TYPE_CHECKING, Any
 
 from searchclust.errors import InputError, LimitError
 from searchclust.reading.limits import MAX_NESTING
+from searchclust.reading.wrapping import unwrap
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
+
+_ROOT = re.compile(r"(?s)(?:\s*(?:<!--.*?-->|<[?!][^>\[]*(?:\[.*?\]\s*)?>))*+\s*<(?:\w+:)?([\w-]+)")
 
 
 def elements(stream: IO[Any], *names: str) -> Iterator[Element]:
@@ -18,13 +22,17 @@ def elements(stream: IO[Any], *names: str) -> Iterator[Element]:
 
     Tags lose their namespaces. A file that defines entities is refused.
     """
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import ParseError, iterparse
+    from xml.etree.ElementTree import TreeBuilder
 
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import DefusedXMLParser, ParseError, iterparse
+
+    parser = DefusedXMLParser(target=TreeBuilder())
+    parser.entity.update(entitydefs)  # a DTD is never fetched, but most define those of HTML
     path: list[Element] = []
     within = 0
     try:
-        for event, element in iterparse(stream, ("start", "end")):
+        for event, element in iterparse(stream, ("start", "end"), parser):
             if event == "start":
                 element.tag = element.tag.rpartition("}")[2]
                 within += element.tag in names
@@ -50,6 +58,12 @@ def xml_with(pattern: str) -> Callable[[str], object]:
     return lambda head: head.lstrip().startswith("<") and re.search(pattern, head)
 
 
+def xml_root(head: str) -> str:
+    """The name of the first element, without its prefix, or "" if the text is not XML."""
+    found = _ROOT.match(head)
+    return found[1] if found else ""
+
+
 def attribute(element: Element | None, name: str) -> str:
     """An attribute in any namespace, or "" if it or the element is missing."""
     pairs = () if element is None else element.items()
@@ -58,5 +72,5 @@ def attribute(element: Element | None, name: str) -> str:
 
 def texts(element: Element, path: str) -> list[str]:
     """The distinct texts at a path below an element, each on one line."""
-    found = (" ".join("".join(match.itertext()).split()) for match in element.iterfind(path))
+    found = (unwrap("".join(match.itertext())) for match in element.iterfind(path))
     return list(dict.fromkeys(filter(None, found)))

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.read_back import attempt, read
-from tests.sample_files import WORD, docx, epub, paragraph, pdf
+from tests.sample_files import WORD, docx, epub, notebook, odf, paragraph, pdf, pptx, shape
 
 BODY = [(10, "Ordinary words that fill the rest of the page.")] * 3
 
@@ -161,3 +161,66 @@ def test_epub_chapters_are_named_by_their_headings_or_the_table_of_contents(tmp_
     content = epub("Book", ["<p>Buds", '<h2 id="x">Summer</h2>Fruit'], contents)
     [document] = read(tmp_path / "a.epub", content)
     assert places(document) == [("Spring", None, "Buds"), ("Summer", None, "Summer")]
+
+
+def slides(document):
+    return [(a.page, a.heading, document.text[a.start :].split()[0]) for a in document.anchors]
+
+
+def test_pptx_slides_come_in_order_with_their_notes_and_without_their_numbers(tmp_path):
+    link = '<Relationships><Relationship Type="a/notesSlide" Target="../n.xml"/></Relationships>'
+    notes = {"ppt/slides/_rels/1.xml.rels": link, "ppt/n.xml": shape("Pause")}
+    first = shape("Ebb") + shape("Tides", "title") + shape("1", "sldNum")
+    [talk] = read(tmp_path / "a.pptx", pptx(first, "", shape("Flood"), **notes))
+    assert (talk.title, talk.text) == ("Tides", "Tides\n\nEbb\n\nFlood\n\nPause")
+    assert slides(talk) == [(1, "Tides", "Tides"), (3, None, "Flood")]
+
+
+def test_odp_slides(tmp_path):
+    first = '<frame><p>Ebb</p></frame><frame class="title"><p>Tides</p></frame>'
+    second = '<frame class="footer"><p>Draft</p></frame><notes><p>Pause</p></notes>'
+    [talk] = read(tmp_path / "a.odp", odf(f"<page>{first}</page><page>{second}</page>"))
+    assert (talk.title, talk.text) == ("Tides", "Tides\n\nEbb\n\nPause")
+    assert slides(talk) == [(1, "Tides", "Tides"), (2, None, "Pause")]
+
+
+def test_odt_has_its_footnotes_and_not_its_deletions(tmp_path):
+    note = "<note><note-citation>1</note-citation><note-body><p>Twice</p></note-body></note>"
+    body = f"<tracked-changes><p>old</p></tracked-changes><h>Tides</h><p>High{note}<s/>water</p>"
+    [document] = read(tmp_path / "a.odt", odf(body))
+    assert document.text == "Tides\n\nHigh water\nTwice"
+
+
+def test_rtf_has_its_title_headings_and_characters(tmp_path):
+    content = (
+        r"{\rtf1\ansi\ansicpg936{\info{\title \'b3\'b1\'cf\'ab}}\outlinelevel0 Ebb\par\pard "
+        r"Z\u252?rich \u-10179?\u-9187?{\pict " + "ab" * 200 + r"}{\footnote twice}\par}"
+    )
+    [document] = read(tmp_path / "a.rtf", content)
+    assert (document.title, document.text) == ("潮汐", "Ebb\n\nZürich 🐝\ttwice")
+    assert places(document) == [("Ebb", None, "Ebb")]
+
+
+def test_a_notebook_has_its_code_and_printed_output_but_no_pictures(tmp_path):
+    picture = {"data": {"image/png": "iVBORw0K", "text/plain": ["<Figure size 1x1>"]}}
+    outputs = [{"text": ["\x1b[31mhigh\x1b[0m\n"]}, picture]
+    code = {"cell_type": "code", "source": ["a = 1\n", "show(a)"], "outputs": outputs}
+    [document] = read(tmp_path / "a.ipynb", notebook("# *Tides*", code))
+    assert (document.title, document.text) == ("Tides", "Tides\n\na = 1\nshow(a)\n\nhigh")
+
+
+def test_latex_gives_what_would_be_printed(tmp_path):
+    content = r"""\documentclass{article}\newcommand{\tool}{\textsc{Gauge}}
+    \title{Tides of \emph{Z\"urich}}\author{A. Writer\thanks{x}\\A college \and B. Writer}
+    \begin{document}\maketitle
+    \section{Method}\label{a} \tool{} reads 5\% % not this
+    of them\cite[p.~2]{k}.
+
+    \begin{figure}[ht]\includegraphics{a.png}\caption{A \texttt{chart}}\end{figure}
+    \begin{verbatim}x % 2\end{verbatim}
+    \end{document} nor this"""
+    [document] = read(tmp_path / "a.tex", content)
+    assert document.title == "Tides of Zürich"
+    assert document.fields["authors"] == ["A. Writer", "B. Writer"]
+    assert document.text == "Method\n\nGauge reads 5% of them.\n\nA chart\n\nx % 2"
+    assert places(document) == [("Method", None, "Method")]

@@ -23,6 +23,7 @@ def test_bibtex_becomes_plain_text(tmp_path):
     assert paper.fields == {
         "type": "article",
         "authors": ["Gödel, Kurt", "Food and Drug Administration"],
+        "group_authors": "Food and Drug Administration",
         "year": 1931,
         "venue": "Monatshefte für Physik",
         "keywords": ["logic", "proof"],
