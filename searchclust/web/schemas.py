@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, defstruct, field
 
 from searchclust.formats.shapes import HitData
 from searchclust.options import Options, about
+from searchclust.registry import KINDS
 from searchclust.settings import DEFAULT_HITS, MAX_HITS, MAX_LEXICON_ENTRIES, Grouping
 
 _Count = Annotated[int, Meta(ge=0, le=MAX_HITS)]
@@ -88,12 +89,13 @@ class Plugin(Struct):
     options: Annotated[dict[str, Any], about("The JSON Schema of each option.")] = {}
 
 
-class Plugins(Struct):
-    clusterers: list[Plugin]
-    refiners: list[Plugin]
-    readers: list[Plugin]
-    backends: list[Plugin]
-    failures: Annotated[list[dict[str, str]], about("The name of each that failed to load.")]
+Plugins = defstruct(
+    "Plugins",
+    [
+        *((kind, Annotated[list[Plugin], about(f"The installed {kind}.")]) for kind in KINDS),
+        ("failures", Annotated[list[dict[str, str]], about("The name of each that did not load.")]),
+    ],
+)
 
 
 class Error(Struct):
