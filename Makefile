@@ -5,11 +5,12 @@ DIST ?= dist
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: help demo test lint bench wheel
+.PHONY: help demo test test-lowest lint bench wheel
 
 help:
 	@echo "make demo             search the documentation of Python, NumPy and SciPy"
 	@echo "make test             run the tests"
+	@echo "make test-lowest      run them on the lowest versions that pyproject.toml allows"
 	@echo "make lint             check style, types and the imports between packages"
 	@echo "make bench DATA=DIR   run the benchmarks on DIR/collections and DIR/topics"
 	@echo "make wheel            build the wheel into dist/"
@@ -19,6 +20,9 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest
+
+test-lowest:
+	PYTHON="$(PYTHON)" .ci/test-lowest
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check
