@@ -17,6 +17,7 @@ from searchclust.plugin import Group
 from searchclust.result import Folder
 from searchclust.search.hits import Hit
 from searchclust.settings import Grouping
+from searchclust.text import term_keys
 
 LEAST_HITS = 3  # fewer are quicker to read than to group
 _LEVELS = 2
@@ -166,14 +167,14 @@ class FolderBuilder:
             if not self.grouping.sub_folders or not (group.children or divide):
                 return []
             # The folder's own name is shared by its hits, so it is treated as the query is.
-            inner = features.subset(
-                rows, np.isin(features.tokens.keys, np.fromiter(label.keys, "u8"))
-            )
+            name, corpus = self.filters.analyzer.words(label.text), features.tokens.corpus
+            named = np.isin(features.tokens.keys, term_keys(name, corpus.language_codes))
+            inner = features.subset(rows, named)
             known = _renumbered(group.children, rows)
             folders = self.folders(inner, known, (*above, label.text), f"{id_}.")
             return folders if known or len(folders) > 1 else []
 
-        return Folder(id_, label.text, list(hits), strengths, words, children)
+        return Folder(id_, label.text, list(hits), strengths, words, children, label.summary)
 
 
 def _run(method: Method, features: Features) -> list[Group]:

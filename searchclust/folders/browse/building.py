@@ -25,10 +25,10 @@ from searchclust.result import Folder
 from searchclust.text import key
 
 _LEAF = 60  # documents that a reader will page through
-_SMALL = 400
-_TO_LABEL = 1000
-_PARTS = (3, 4, 5, 6, 7, 8, 10, 12, 15, 18)
-_DEEPEST = 8
+_SMALL = 400  # documents that are grouped as the hits of a search are
+_TO_LABEL, _TO_LABEL_TOP = 1000, 3000  # the samples that name a topic's parts, and the top level
+_PARTS = (3, 4, 5, 6, 7, 8, 10, 12, 15, 18)  # the numbers of parts that k-means tries
+_DEEPEST = 8  # levels
 # Raise the number whenever trees are stored, grouped or labelled differently, so that a tree
 # which an earlier release cached is built again.
 _CACHE_NAME = "topics-2"
@@ -104,7 +104,8 @@ class _Builder:
         rows = rows[self.placeable[rows]]
         if len(rows) < _PARTS[-1]:
             return []
-        centres, sample = Centres(self.vectors, rows, _PARTS), rows[:_TO_LABEL]
+        centres = Centres(self.vectors, rows, _PARTS)
+        sample = rows[: _TO_LABEL if labels else _TO_LABEL_TOP]
         ids = [self.ids[row] for row in sample.tolist()]
         homes = dict(zip(ids, centres.nearest(sample)[0].tolist(), strict=True))
         folders = self._folders(sample, _method_that_gives(homes), labels)

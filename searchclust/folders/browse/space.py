@@ -6,34 +6,83 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from searchclust.arrays import Array, unit_rows
-from searchclust.backend import Matches, Snapshot
+from searchclust.backend import Snapshot
 from searchclust.features import Collection, Tokens
 from searchclust.features.matrices import count_pairs, with_values
+from searchclust.features.pretrained import form_vectors
 
-_BATCH = 2000
-_TO_SEED, _TO_FIT, _ROUNDS = 1000, 10_000, 10
-_LEAST_SHARE = 0.005
+_BATCH = 2000  # documents whose vectors are worked on at once
+_TO_SEED, _TO_FIT = 1000, 10_000  # the samples from which centres are seeded, and then fitted
+_ROUNDS = 10  # of k-means
+_LEAST_SHARE = 0.005  # of the sample, for a group to keep its centre
+_PRETRAINED_DIMENSIONS = 128  # the most important ones
+_PRETRAINED_WEIGHT = 0.8  # beside 1 for the space that was learned from the collection
+_LEAST_TO_CENTRE = 200  # documents in one language, for their mean to be language and not subject
 
 
 def embed(snapshot: Snapshot, ids: list[str]) -> Array:
-    """A unit row for each document, from its own words alone; zeros if none of them is known."""
+    """Documents × dimensions; zeros for a document with no known word.
+
+    A row has a part in the learned space, which knows the collection's own terms, and a part in
+    the pretrained one, which puts translations together.
+    """
     learned = snapshot.collection or Collection.learn(snapshot.fetch(ids[: 2 * _BATCH]).corpus())
-    vectors = np.zeros((len(ids), len(learned.centre)), np.float16)
-    rows = {id_: row for row, id_ in enumerate(ids)}
+    width = len(learned.centre)
+    vectors = np.zeros((len(ids), width + _PRETRAINED_DIMENSIONS), np.float16)
+    languages, rows = np.zeros(len(ids), np.intp), {id_: row for row, id_ in enumerate(ids)}
     for batch in snapshot.scan():
         found = np.array([rows.get(id_, -1) for id_ in batch.ids], np.intp)
-        if len(found):  # an engine's live index may have gained documents since they were listed
-            vectors[found[found >= 0]] = _vectors(batch, learned)[found >= 0]
+        listed = found >= 0  # an engine's live index may have gained documents since
+        if listed.any():
+            tokens = Tokens.of(batch.corpus())
+            parts = _learned(tokens, learned), _PRETRAINED_WEIGHT * _pretrained(tokens)
+            vectors[found[listed]] = np.hstack(parts)[listed]
+            languages[found[listed]] = tokens.corpus.languages[listed]
+    _align_languages(vectors[:, :width], vectors[:, width:], languages)
     return vectors
 
 
-def _vectors(batch: Matches, learned: Collection) -> Array:
-    tokens = Tokens.of(batch.corpus())
+def _learned(tokens: Tokens, learned: Collection) -> Array:
+    """Unit rows: the sum of each document's terms' vectors, by (1 + log count) × idf."""
     content, keys = tokens.terms < tokens.content_terms, tokens.keys[: tokens.content_terms]
-    counts = count_pairs(tokens.hits[content], tokens.terms[content], (len(batch.ids), len(keys)))
+    shape = len(tokens.corpus), len(keys)
+    counts = count_pairs(tokens.hits[content], tokens.terms[content], shape)
     idf = np.log(1 + learned.size / np.maximum(learned.frequencies(keys), 1))
     weights = ((1 + np.log(counts.data)) * idf[counts.indices]).astype(np.float32)
     return unit_rows(with_values(counts, weights) @ learned.vectors(keys))
+
+
+def _pretrained(tokens: Tokens) -> Array:
+    """Unit rows: the sum of the pretrained vectors of each document's words, by √count."""
+    content, corpus = tokens.terms < tokens.content_terms, tokens.corpus
+    forms, columns = np.unique(corpus.tokens[tokens.places[content]], return_inverse=True)
+    counts = count_pairs(tokens.hits[content], columns, (len(corpus), len(forms)))
+    words = form_vectors(corpus, forms)[:, :_PRETRAINED_DIMENSIONS]
+    return unit_rows(with_values(counts, np.sqrt(counts.data)) @ words)
+
+
+def _align_languages(learned: Array, pretrained: Array, languages: Array) -> None:
+    """Moves documents that are not in the main language to where their translations would be.
+
+    Each large language is shifted to the main one's mean in the pretrained space. A ridge
+    regression, fitted on the main language, then gives the learned part from the pretrained one.
+    """
+    placed = pretrained.any(axis=1)
+    counts = np.bincount(languages[placed], minlength=1)
+    main = counts.argmax()
+    if counts[main] == counts.sum():
+        return
+    sample = np.flatnonzero(placed & (languages == main))[:_TO_FIT]
+    known, wanted = pretrained[sample].astype(np.float32), learned[sample].astype(np.float32)
+    mean, learned_mean = known.mean(axis=0), wanted.mean(axis=0)
+    known -= mean
+    mapping = np.linalg.solve(known.T @ known + np.eye(len(mean)), known.T @ wanted)
+    for language in np.flatnonzero(counts).tolist():
+        rows = np.flatnonzero(placed & (languages == language))
+        if language != main:
+            if len(rows) >= _LEAST_TO_CENTRE:
+                pretrained[rows] += mean - pretrained[rows[:_TO_FIT]].mean(0, np.float32)
+            learned[rows] = (pretrained[rows] - mean) @ mapping + learned_mean
 
 
 class Centres:

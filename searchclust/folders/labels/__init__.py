@@ -1,6 +1,7 @@
 """Choosing and filtering folder labels, for every algorithm."""
 
 from searchclust.folders.labels.filters import LabelFilter
-from searchclust.folders.labels.labeller import Label, label_groups
+from searchclust.folders.labels.labelling import label_groups
+from searchclust.folders.labels.request import Label, LabelRequest
 
-__all__ = ["Label", "LabelFilter", "label_groups"]
+__all__ = ["Label", "LabelFilter", "LabelRequest", "label_groups"]

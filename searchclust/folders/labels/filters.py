@@ -14,7 +14,7 @@ _LONGEST = 200
 
 @dataclass(frozen=True)
 class LabelFilter:
-    """Phrases from the hits have passed the lexicon already; a plugin's own text has not."""
+    """Phrases from the hits have passed the lexicon already; other text has not."""
 
     analyzer: Analyzer
     lexicon: Lexicon
@@ -25,7 +25,7 @@ class LabelFilter:
         return not (self.reject and self.reject(text))
 
     def mended(self, label: str) -> str:
-        """A clusterer's label, less its parts that are banned, boilerplate or only the query."""
+        """A label from elsewhere, less its parts that are banned, boilerplate or only the query."""
         parts = " ".join(label.split())[:_LONGEST].split(", ")
         return ", ".join(part for part in parts if self._tells(part) and self.allows(part))
 
@@ -43,12 +43,13 @@ class LabelFilter:
         return "".join(each if is_unspaced(each) else f" {each} " for each in stems)
 
     def _tells(self, text: str) -> bool:
+        """Whether a text says more than the query and boilerplate do, and is not banned."""
         words = self.analyzer.words(text)
         if tuple(map(stem, words)) in self._banned:
             return False
         terms = {key(stem(word)) for word in words if fold(word) not in stop_words("en")}
         rest = terms - self._asked
-        if not rest:
+        if not rest:  # a plugin may name a group "The Who", but not by the query alone
             return bool(text) and not terms
         return rest.isdisjoint(_weak("boilerplate")) or bool(
             rest - _weak("boilerplate") - _weak("generic")
@@ -56,7 +57,8 @@ class LabelFilter:
 
     @cached_property
     def _banned(self) -> set[tuple[str, ...]]:
-        parts = (part for label in self.lexicon.banned_labels for part in label.split(", "))
+        listed = (*self.lexicon.banned_labels, *self.lexicon.stop_words)
+        parts = (part for label in listed for part in label.split(", "))
         return {tuple(map(stem, self.analyzer.words(part))) for part in parts}
 
     @cached_property
