@@ -86,7 +86,7 @@ def test_chosen_folders_are_regrouped_and_again(client, index, start):
 def test_downloads_hold_the_open_folder(client, index, start):
     folder = (index.search("survey") if start else index.browse()).folders[0]
     reply = client.get(f"/?{start}folder=1")
-    records = re.findall(r"ID  - (\S+)", follow(client, reply, "RIS").text)
+    records = re.findall(r"ID  - ([^\r\n]+)", follow(client, reply, "RIS").text)
     assert records == [hit.id for hit in folder.hits]
     assert follow(client, reply, "BibTeX").text.count("\n}") == len(records)
 
