@@ -153,7 +153,7 @@ class Parser:
             return True
         suffix = source.suffix
         may_be_settings = suffix in _SETTINGS_SUFFIXES or suffix not in self._suffixes
-        return may_be_settings and secrets.is_secret_file(source.head)
+        return may_be_settings and secrets.is_secret_file(file.name, source.head)
 
 
 def day_of(nanoseconds: int) -> str:

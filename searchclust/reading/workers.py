@@ -38,7 +38,7 @@ _decode_pieces = msgspec.msgpack.Decoder(list[tuple[int, Piece]]).decode
 
 def parse_in_workers(jobs: Sequence[Job], parser: Parser) -> Iterator[tuple[int, Piece | None]]:
     """Each job's number with each of its pieces. None means: forget that job's pieces so far."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = _cores()
     waiting = _batches(jobs, cores)
     workers: dict[object, _Worker] = {}
     try:
@@ -111,6 +111,10 @@ class _Worker:
             os.kill(self._process, signal.SIGKILL)
             return os.waitstatus_to_exitcode(os.waitpid(self._process, 0)[1])
         return 1
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _batches(jobs: Sequence[Job], cores: int) -> deque[list[_Task]]:

@@ -206,3 +206,33 @@ def test_a_lost_ledger_is_rebuilt(open_index, tmp_path, damage):
         **{d.id: d.text for d in read_documents([folder])},
     }
     assert index.add_files([folder]).unchanged == 4
+
+
+def test_an_index_of_version_0_1_is_put_right_by_the_next_run(open_index, tmp_path):
+    """The fixture has some files, and the documents and notes that version 0.1 made of them."""
+    fixture = Path(__file__).with_name("indexed_by_0.1.json").read_text(encoding="utf-8")
+    old = json.loads(fixture.replace("$TOP", tmp_path.as_posix()))
+    for name, text in old["files"].items():
+        if name != "docs/deleted.txt" and not name.startswith("unmounted/"):
+            write(tmp_path / name, text)
+    index = open_index()
+    with index.store.writer() as writer:
+        writer.add(Document(**document) for document in old["documents"])
+        for name, note in old["notes"].items():
+            writer.set_note(name, note.encode())
+    assert "Barges" in index.get("rivers").text
+
+    assert index.add_files([tmp_path / "docs"]).unchanged == 0
+    assert {d.id: d.text for d in index if d.source != "-"} == {
+        "rivers": "Floods renew the meadows.",
+        "barges": "Barges carry grain down to the sea.",
+        "otters": "They feel with whiskers.",
+        "c1": "Lakes turn over in autumn.",
+        "d1": "Bait matters less than patience does.",
+        "notes/page.txt": "A page of notes.",
+        "q1": index.get("q1").text,
+    }
+    assert index.get("q1").text.startswith("short")
+    assert [d.text for d in index if d.source == "-"] == ["A piped line"]
+    assert index.get("notes/page.txt").fields["type"] == "txt"
+    assert index.add_files([tmp_path / "docs", tmp_path / "faq"]).unchanged == 6

@@ -1,15 +1,17 @@
 import gzip
+import io
 import json
 import os
-import random
 import shutil
+import sys
 
+import msgspec
 import pytest
 
 import searchclust
 from searchclust import Document
+from searchclust.errors import StorageError
 from searchclust.formats import to_bibtex, to_ris
-from searchclust.reading import read_documents
 from searchclust.reading.source import Source
 from searchclust.sync import sync
 from tests.sample_files import oai, oai_record, write
@@ -208,27 +210,62 @@ def test_a_later_harvest_withdraws_a_record_for_good(index, folder):
     assert not texts(index)
 
 
-def test_any_history_ends_like_a_fresh_reading(index, folder):
-    chance = random.Random(0)
+def test_a_new_bad_row_is_named_and_the_other_changes_are_made(index, folder):
+    write(folder / "a.csv", "id,text\nA,old\nB,deleted\nC,fine\n")
+    sync(index.store, [folder])
+    write(folder / "a.csv", "id,text\nA,new\nC,one,cell,too many\n")
+    [problem] = sync(index.store, [folder]).problems
+    assert (texts(index), problem.place) == ({"A": "new"}, "row 3")
 
-    def content(documents):
-        return sorted((d.title, len(d.text), sorted(d.values("keywords"))) for d in documents)
 
-    for _ in range(25):
-        for name in chance.sample(["a.ris", "b.ris", "c.ris", "d.jsonl", "e.jsonl"], 2):
-            records = [
-                Document(
-                    str(chance.randrange(4)),
-                    f"{TITLE} {n}",
-                    "x" * chance.randrange(1, 9),
-                    fields={"year": 1948, "keywords": [name]},
-                )
-                for n in chance.sample(range(6), 3)
-            ]
-            exported = "".join(json.dumps(record.to_dict()) + "\n" for record in records)
-            write(folder / name, to_ris(records) if name.endswith("ris") else exported)
-            if chance.random() < 0.3:
-                (folder / name).unlink()
-        before, report = len(stored(index)), sync(index.store, [folder])
-        assert content(stored(index).values()) == content(read_documents([folder]))
-        assert before + report.added - report.removed == len(stored(index))
+@pytest.mark.parametrize("names", ["ab", "ba"])
+def test_the_newest_version_of_a_record_wins_while_its_file_is_there(index, folder, names):
+    old = Document("oai:x:1", "A tilte with a typo", "A long abstract, later cut short.")
+    first, second = (folder / f"{name}.xml" for name in names)
+    sync(index.store, [write(first, oai(oai_record(old)))])
+    new = Document("oai:x:1", "A title", "Short.")
+    sync(index.store, [write(second, oai(oai_record(new, "2021-01-01")))])
+    assert [(d.id, d.title, d.text) for d in index] == [("oai:x:1", "A title", "Short.")]
+    second.unlink()
+    sync(index.store, [folder])
+    assert texts(index) == {"oai:x:1": old.text}
+
+
+def pipe(index, monkeypatch, text):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    return sync(index.store, ["-"])
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<html><p>{}</p></html>",
+        "@article{{key,\n title = {{{0}}}, abstract = {{{0}}}}}",
+        '{{"id": "1", "title": "{0}", "text": "{0}"}}',
+    ],
+)
+def test_what_is_piped_in_turn_adds_up_but_does_not_repeat(index, monkeypatch, template):
+    for word in "otters", "owls", "otters":
+        report = pipe(index, monkeypatch, template.format(word))
+    assert sorted(texts(index).values()) == ["otters", "owls"]
+    assert counts(report) == (0, 0, 0, 0)
+
+
+def test_a_piped_record_is_updated_by_its_id(index, monkeypatch):
+    pipe(index, monkeypatch, lines(a="old", b="kept"))
+    pipe(index, monkeypatch, lines(a="new"))
+    assert texts(index) == {"a": "new", "b": "kept"}
+
+
+def test_a_file_touched_on_another_day_gets_that_date(index, folder):
+    sync(index.store, [path := write(folder / "a.txt", "words")])
+    os.utime(path, (10**9 + 40_000,) * 2)
+    sync(index.store, [path])
+    assert index.get("a.txt").fields["date"] == "2001-09-09"
+
+
+def test_a_ledger_of_a_later_version_is_not_overwritten(index, folder):
+    with index.store.writer() as writer:
+        writer.set_note("ledger", msgspec.msgpack.encode({"version": 99, "files": "other"}))
+    with pytest.raises(StorageError, match="newer"):
+        sync(index.store, [write(folder / "a.txt", "words")])
