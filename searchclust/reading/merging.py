@@ -1,5 +1,6 @@
 """Decides which records are one document, and makes that document without discarding text."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
@@ -12,7 +13,6 @@ from searchclust.document import Document, value_text
 from searchclust.reading.papers import (
     Evidence,
     Verdict,
-    same_authors,
     same_paper,
     same_text,
     words,
@@ -20,17 +20,17 @@ from searchclust.reading.papers import (
 from searchclust.reading.records import Kind, RecordRef
 from searchclust.reading.report import Merge
 from searchclust.reading.spool import Spool, decode
+from searchclust.reading.versions import current_versions
 from searchclust.reading.walk import PIPED, source_of
 
 Group = list[RecordRef]
 """The records of one document, the one that takes precedence first."""
 
 _FILE_FIELDS = ("type", "folder", "date", "file")
-_SINGLE_FIELDS = frozenset(
-    [*_FILE_FIELDS, "year", "venue", "doi", "volume", "issue", "pages", "publisher", "language"]
-) | {"authors", "datestamp"}
+_CITATION_FIELDS = ("authors", "year", "venue", "volume", "issue", "pages", "publisher", "doi")
+_SINGLE_FIELDS = frozenset([*_FILE_FIELDS, *_CITATION_FIELDS, "genre", "language", "datestamp"])
 """Databases spell the one value of these in different ways. Other fields keep every value."""
-_COMPARED_GROUPS = 100
+_COMPARED_GROUPS = 50
 """A catalogue may hold one title thousands of times, so a record is compared with this many."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？\n])")
 
@@ -40,7 +40,7 @@ class _Candidate(Evidence):
         super().__init__(record)
         self.ref = ref
         self.is_paper = ref.kind is Kind.PAPER
-        self.is_whole_file = record.fields.get("file") == PurePath(ref.file).name
+        self.is_whole_file = record.fields.get("file") == ref.file.rpartition(os.sep)[2]
 
 
 def load(ref: RecordRef, spool: Spool) -> Document:
@@ -55,7 +55,8 @@ def group_records(related: list[RecordRef], spool: Spool, *, merge: bool) -> lis
     """
     if len(related) == 1:
         return [] if related[0].kind is Kind.WITHDRAWAL else [related]
-    candidates = _newest_versions([_Candidate(ref, load(ref, spool)) for ref in related])
+    loaded = {ref: _Candidate(ref, load(ref, spool)) for ref in related}
+    candidates = [loaded[ref] for ref in current_versions(loaded)]
     if not merge:
         return [[candidate.ref] for candidate in candidates]
     # Originals go before what may be an export of them.
@@ -100,40 +101,16 @@ def id_choices(ref: RecordRef) -> Iterator[str]:
     yield from (f"{ref.id}#{number}" for number in count(2))
 
 
-def _newest_versions(candidates: list[_Candidate]) -> list[_Candidate]:
-    """The records that nothing later has replaced or withdrawn."""
-    versions: dict[str, list[_Candidate]] = {}
-    for candidate in candidates:
-        if candidate.ref.has_versions:
-            versions.setdefault(candidate.ref.id, []).append(candidate)
-    position = {candidate: at for at, candidate in enumerate(candidates)}
-
-    def replaces(new: _Candidate, old: _Candidate) -> bool:
-        new_date, old_date = new.value("datestamp"), old.value("datestamp")
-        # A URI names one record everywhere, but two catalogues may use the same number.
-        is_same = ":" in new.ref.id or new.title == old.title
-        if new.ref.kind is Kind.WITHDRAWAL:
-            return (is_same or not new.title) and (not new_date or new_date >= old_date)
-        is_later = old_date and (new_date, position[new]) > (old_date, position[old])
-        return bool(is_later and (is_same or same_text(new, old) or same_authors(new, old)))
-
-    return [
-        old
-        for old in candidates
-        if old.ref.kind is Kind.PLAIN
-        or (old.is_paper and not any(replaces(new, old) for new in versions.get(old.ref.id, ())))
-    ]
-
-
 def _groups(candidates: list[_Candidate]) -> list[list[_Candidate]]:
     """A record joins a group if it agrees with one member and contradicts none."""
     groups: list[list[_Candidate]] = []
     by_key: dict[int, dict[int, None]] = {}
     # Fuller records go first, so that a bare one cannot link two that have nothing in common.
     for new in sorted(candidates, key=lambda c: (not c.is_paper, not c.doi, not c.record.text)):
+        keys = [key for key in (new.ref.copy_key, new.ref.doi_key, new.ref.title_key) if key]
         nearby = dict.fromkeys(
             number
-            for key in new.ref.keys
+            for key in keys
             for number in sorted(islice(reversed(by_key.get(key, {})), _COMPARED_GROUPS))
         )
         fitting = [number for number in nearby if _fits(new, groups[number])]
@@ -141,7 +118,7 @@ def _groups(candidates: list[_Candidate]) -> list[list[_Candidate]]:
             fitting = [len(groups)]
             groups.append([])
         groups[fitting[0]].append(new)
-        for key in new.ref.keys:
+        for key in keys if new.is_paper else keys[:1]:
             by_key.setdefault(key, {})[fitting[0]] = None
     return groups
 

@@ -7,6 +7,7 @@ if it shows nothing, as when one of them lacks the value.
 import re
 import string
 import unicodedata
+from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,8 +20,6 @@ _TELLING_TITLE_BYTES = 30
 """Shorter titles, such as "Editorial", recur, so they need more evidence."""
 _SAME_TEXT, _OTHER_TEXT = 0.8, 0.5
 """Texts agree above the first share of word pairs in common, and differ below the second."""
-_SAME_TITLE = 90
-"""Titles under one DOI agree if this many percent of their letters do."""
 _COMPARED_AUTHORS = 10
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+[+#]*")
@@ -57,10 +56,14 @@ class Evidence:
         return found[0] if found else ""
 
     @cached_property
+    def year(self) -> str:
+        return self.number("year")
+
+    @cached_property
     def day(self) -> list[int]:
-        """The numbers of a full date, sorted, since their order depends on the country."""
+        """The numbers of a full date."""
         found = _FULL_DATE.search(self.value("date"))
-        return sorted(int(part) for part in found.groups() if part) if found else []
+        return [int(part) for part in found.groups() if part] if found else []
 
     @cached_property
     def people(self) -> list[Person]:
@@ -83,12 +86,11 @@ def same_paper(a: Evidence, b: Evidence) -> Verdict:
         return a.doi == b.doi and _agree_under_one_doi(a, b)
     if not a.title or a.title != b.title:
         return None
-    years = _equal(a.number("year"), b.number("year"))
-    authors, texts, venues = same_authors(a, b), same_text(a, b), _same_venue(a, b)
-    places = [_equal(a.number(field), b.number(field)) for field in ("volume", "issue", "pages")]
-    days = _equal(a.day, b.day)
-    if years is False or authors is False:
+    years = _equal(a.year, b.year)
+    if years is False or (authors := same_authors(a, b)) is False:
         return False
+    texts, venues, days = same_text(a, b), _same_venue(a, b), _equal(a.day, b.day)
+    places = [_equal(a.number(field), b.number(field)) for field in ("volume", "issue", "pages")]
     if not is_telling(a.title):
         has_two_texts = bool(a.record.text and b.record.text)
         if False in (venues, days, *places) or (has_two_texts and not texts):
@@ -107,7 +109,7 @@ def same_paper(a: Evidence, b: Evidence) -> Verdict:
 
 def same_authors(a: Evidence, b: Evidence) -> Verdict:
     """Whether they have an author in common."""
-    if not (a.people and b.people and _same_script(a.value("authors"), b.value("authors"))):
+    if not (a.people and b.people and _same_script(a.people[0].words[0], b.people[0].words[0])):
         return None
     return any(_same_person(one, other) for one in a.people for other in b.people)
 
@@ -149,16 +151,15 @@ def _agree_under_one_doi(a: Evidence, b: Evidence) -> bool:
         return bool(texts) or False not in (authors, pages)
     if False in (authors, texts) or (pages is False and not texts):
         return False
-    return bool(texts or (authors and pages)) or _alike_titles(a.title, b.title) is not False
+    return bool(texts or (authors and pages)) or _alike_titles(a, b) is not False
 
 
-def _alike_titles(a: str, b: str) -> Verdict:
-    """Allows for a subtitle that one of them lacks, and for a symbol that is spelt out."""
-    from rapidfuzz.fuzz import ratio
-
-    if not (a and b and _same_script(a, b)):
+def _alike_titles(a: Evidence, b: Evidence) -> Verdict:
+    """Whether one has all the words of the other, which may lack a subtitle or a symbol."""
+    if not (a.title and b.title and _same_script(a.title, b.title)):
         return None
-    return a.startswith(b) or b.startswith(a) or ratio(a, b) >= _SAME_TITLE
+    one, other = (Counter(words(each.record.title)) for each in (a, b))
+    return one <= other or other <= one
 
 
 def _same_venue(a: Evidence, b: Evidence) -> Verdict:
@@ -200,6 +201,8 @@ def _same_script(a: str, b: str) -> bool:
 
 
 def _is_latin(text: str) -> bool:
+    if text.isascii():
+        return True
     letters = [character for character in text[:200] if character.isalpha()]
     return 2 * sum(letter < "\u0250" for letter in letters) > len(letters)
 

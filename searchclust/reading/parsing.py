@@ -211,6 +211,8 @@ def _identified(
     repeated = 0
     for document, kind in documents:
         id_ = first = document.id or "".join(document.values("doi")) or document.content_id()
+        if not id_.isascii():  # half a surrogate pair could not be stored
+            id_ = first = id_.encode(errors="backslashreplace").decode()
         if kind is Kind.PLAIN or "datestamp" not in document.fields:
             while id_ in seen:
                 seen[first] += 1

@@ -52,6 +52,6 @@ def choose_reader(source: Source, readers: Mapping[str, Reader]) -> Reader | Non
         return None
     if owners:
         return (trusting or owners)[0]
-    if source.is_binary:
+    if source.is_binary or source.head.lstrip().startswith("<?xml"):
         return None
     return readers.get("lines" if source.label == STANDARD_INPUT else "text")

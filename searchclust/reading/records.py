@@ -1,7 +1,6 @@
 """A small stand-in for each record, by which those that may be one document are found."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 
 import msgspec
@@ -10,8 +9,6 @@ from xxhash import xxh3_64_intdigest
 from searchclust.document import Document
 from searchclust.reading.papers import is_telling, title_key
 from searchclust.reading.spool import Span
-
-_ID_PREFIX = re.compile(r".*[:/]", re.DOTALL)
 
 
 class Kind(IntEnum):
@@ -29,8 +26,10 @@ class RecordRef(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, g
     title: int
     text: int
     """Hashes, or 0 for no title or text."""
-    keys: tuple[int, ...]
-    """Hashes of what it may have in common with other records of the same document."""
+    copy_key: int
+    doi_key: int
+    title_key: int
+    """Hashes, or 0, of what it shares with an exact copy and with other records of its paper."""
     has_versions: bool
     """Whether it may replace or withdraw other records with its id."""
     document_id: str = ""
@@ -45,20 +44,18 @@ class RecordRef(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, g
     def of(cls, record: Document, kind: Kind) -> "RecordRef":
         title, text, fields = _hash(record.title), _hash(record.text), record.fields
         # An index may put a path before an id, and an export of that index keeps it.
-        keys = [_hash(f"{_ID_PREFIX.sub('', record.id, 1)} {title} {text}")]
+        copy_key = _hash(f"{record.id.rpartition(':')[2].rpartition('/')[2]} {title} {text}")
+        doi = plain_title = ""
+        # An export gives a paper back as a plain record, so those may need a paper's keys too.
         if kind is Kind.PAPER or ("file" not in fields and ("year" in fields or "doi" in fields)):
-            keys += map(_hash, paper_keys(record))
+            doi = "".join(record.values("doi")).lower() if "doi" in fields else ""
+            plain_title = title_key(record.title)
+            if plain_title and not is_telling(plain_title):
+                plain_title += "".join(record.values("year"))
         has_versions = kind is Kind.WITHDRAWAL or (kind is Kind.PAPER and "datestamp" in fields)
-        return cls(record.id, kind, title, text, tuple(keys), has_versions)
-
-
-def paper_keys(record: Document) -> list[str]:
-    """Its DOI, and its title. A short title recurs, so the year goes with it."""
-    title = title_key(record.title)
-    if title and not is_telling(title):
-        title += "".join(record.values("year"))
-    doi = "".join(record.values("doi")).lower() if "doi" in record.fields else ""
-    return [key for key in (doi, title) if key]
+        return cls(
+            record.id, kind, title, text, copy_key, _hash(doi), _hash(plain_title), has_versions
+        )
 
 
 def related_sets(
@@ -69,25 +66,46 @@ def related_sets(
     Only records of one set can affect each other. Each set keeps the order of `records`.
     """
     changed = list(changed)
-    versioned = {record.id for record in (*records, *changed) if record.has_versions}
-
-    def links(record: RecordRef) -> tuple[int | str, ...]:
-        return (*record.keys, record.id) if record.id in versioned else record.keys
-
+    links_of = _linker([*records, *changed])
+    links = list(map(links_of, records))
     holders: dict[int | str, list[int]] = {}
-    for position, record in enumerate(records):
-        for key in links(record):
+    for position, keys in enumerate(links):
+        for key in keys:
             holders.setdefault(key, []).append(position)
     for start in changed:
         found: set[int] = set()
-        waiting = list(links(start))
+        waiting = links_of(start)
         while waiting:
             for position in holders.pop(waiting.pop(), ()):
                 if position not in found:
                     found.add(position)
-                    waiting += links(records[position])
+                    waiting += links[position]
         if found:
             yield [records[position] for position in sorted(found)]
+
+
+def _linker(records: Sequence[RecordRef]) -> Callable[[RecordRef], list[int | str]]:
+    """A function that gives those keys of a record that could join it to another.
+
+    A set's records are loaded together, so a title that a table repeats must not link them.
+    """
+    papers = [record for record in records if record.kind is Kind.PAPER]
+    dois = {paper.doi_key for paper in papers} - {0}
+    file_by_title = {paper.title_key: paper.file for paper in papers if paper.title_key}
+    titles = {r.title_key for r in records if file_by_title.get(r.title_key, r.file) != r.file}
+    versioned = {record.id for record in records if record.has_versions}
+
+    def links_of(record: RecordRef) -> list[int | str]:
+        links: list[int | str] = [record.copy_key]
+        if record.doi_key in dois:
+            links.append(record.doi_key)
+        if record.title_key in titles:
+            links.append(record.title_key)
+        if record.id in versioned:
+            links.append(record.id)
+        return links
+
+    return links_of
 
 
 def _hash(text: str) -> int:

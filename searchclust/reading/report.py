@@ -64,7 +64,7 @@ class Report:
     def fail(self, path: str | Path, error: Exception) -> None:
         """Name a file or folder that could not be read."""
         cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
-        self.problems.append(Problem(str(path), cause))
+        self.problems.append(Problem(_one_line(str(path)), _one_line(cause)))
 
     def leave_out(self, path: str, reason: Reason) -> None:
         self.left_out[path] = reason
@@ -76,10 +76,15 @@ class Report:
             if len(paths) > _NAMED_FILES and reason == "unknown":
                 kinds = Counter(PurePath(p).suffix.lower() or "with no suffix" for p in paths)
                 paths = [f"{count} {kind}" for kind, count in kinds.most_common()]
-            elif len(paths) > _NAMED_FILES and reason != "secret":
-                paths[_NAMED_FILES:] = [f"and {len(paths) - _NAMED_FILES:,} more"]
             if paths:
-                self.note(f"{heading}: {', '.join(paths)}")
+                most = len(paths) if reason == "secret" else _NAMED_FILES
+                self.note(f"{heading}: {listed(paths, most)}")
+
+
+def listed(names: list[str], most: int) -> str:
+    """The first few names, and how many more there are."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
 
 
 def _one_line(text: str) -> str:

@@ -16,7 +16,7 @@ _PRIVATE_KEY = re.compile(
 _KEY_FILE = re.compile(
     r"\s*(-{4,5} ?BEGIN [A-Z0-9 ]*(PRIVATE KEY|STATIC KEY)|PuTTY-User-Key-File-\d"
     r"|(#.*\n)*AGE-SECRET-KEY-1"
-    r'|\{[^\[]*"private_key"\s*:\s*"-----BEGIN'
+    r'|\{(?s:.*)"private_key"\s*:\s*"-----BEGIN'
     r"|machine \S+\s+login \S+\s+password \S)"
 )
 # One long word with digits in it. It has a service's prefix, or the file's name says what it is.
@@ -34,9 +34,11 @@ _SECRET_SETTING = re.compile(
     r"(?i)(password|passwd|_pass|_pwd|passphrase|secret|key-data|(secret|api|access|private|account)"
     r"[_-]?key|(access|refresh|auth|api|session)[_-]?token)$"
 )
-# These also name harmless things, so the value must look like a token.
+# These also name a citation's key or the next page of results. So the value must look like a
+# token, and the file must hold no documents.
 _VAGUE_SETTING = re.compile(r"(?i)(token|[_-]key|^auth)$")
-_URL_WITH_PASSWORD = re.compile(r"(?m)(^|[=\"' ])\w[\w+]{0,20}://[^\s:/]*:[^\s@/<$*{]+@")
+_DOCUMENT_KEY = re.compile(r"""(?i)(title|text|abstract|body|subject)["']?\s*[:=]""")
+_URL_WITH_PASSWORD = re.compile(r"[\w+]+://[^\s:/]*:[^\s@/<$*{]+@")
 _SETTING_LINE = re.compile(r"""\s*(?:[#;\[\]{}]|(?:export |- )?["']?[\w./-]+["']?\s*[:=])""")
 _PASSWORD_COLUMNS = frozenset(["password", "login_password", "secret access key", "密码"])
 _SHARE_OF_SETTINGS = 0.8
@@ -67,11 +69,12 @@ def is_secret_file(name: str, head: str) -> bool:
         return True
     if sum(bool(_SETTING_LINE.match(line)) for line in lines) < _SHARE_OF_SETTINGS * len(lines):
         return False
-    settings = (found.group("name", "value") for found in _SETTING.finditer(head))
-    return bool(_URL_WITH_PASSWORD.search(head)) or any(
-        _SECRET_SETTING.search(setting)
-        or (_VAGUE_SETTING.search(setting) and _LONE_TOKEN.fullmatch(value))
-        for setting, value in settings
+    settings = [found.group("name", "value") for found in _SETTING.finditer(head)]
+    if any(_SECRET_SETTING.search(setting) for setting, _ in settings):
+        return True
+    return not _DOCUMENT_KEY.search(head) and (
+        any(_URL_WITH_PASSWORD.match(text) for text in [*lines, *(value for _, value in settings)])
+        or any(_VAGUE_SETTING.search(s) and _LONE_TOKEN.fullmatch(value) for s, value in settings)
     )
 
 

@@ -163,6 +163,10 @@ class Walk(ExitStack):
             try:
                 if path == PIPED:
                     self.parts.append(self._copy(sys.stdin.buffer))
+                elif (
+                    given[1:] and os.path.islink(path) and is_secret_target(os.path.realpath(path))
+                ):
+                    report.leave_out(storable(path), "secret")
                 elif stat.S_ISFIFO(os.stat(path).st_mode):
                     with open(path, "rb") as pipe:
                         self.parts.append(self._copy(pipe))
@@ -198,15 +202,12 @@ def folder_field(base: str, name: str) -> str:
     return name.rpartition("/")[0] or base.rpartition(os.sep)[2]
 
 
-def is_below(path: str, folder: str) -> bool:
-    """Whether a path is a folder or lies in it."""
-    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
-
-
 def storable(path: str) -> str:
     """A path as valid text, even if its bytes are not UTF-8."""
     return path if path.isascii() else os.fsencode(path).decode(errors="backslashreplace")
 
 
 def _is_visible_below(path: str, folder: str) -> bool:
-    return is_below(path, folder) and f"{os.sep}." not in path[len(folder.rstrip(os.sep)) :]
+    """Whether a path is a folder or lies in it, with no hidden name on the way."""
+    top = folder.rstrip(os.sep)
+    return (path + os.sep).startswith(top + os.sep) and f"{os.sep}." not in path[len(top) :]

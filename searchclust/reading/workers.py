@@ -4,6 +4,7 @@
 cannot be used from another pool, and do not say which task a dead process had.
 """
 
+import gc
 import os
 import signal
 import subprocess
@@ -160,19 +161,21 @@ def _fork(connection: Connection, parser: Parser) -> int:
 
 
 def _spawn(connection: Connection, parser: Parser) -> subprocess.Popen[bytes]:
-    # With -P, no module is imported from the current folder, which may be the one to index.
+    # It gets this process's import path. -P keeps Python from adding the current folder to that.
     command = [sys.executable, "-P", "-m", __name__, str(connection.fileno()), str(os.getpid())]
     return subprocess.Popen(
         [*command, *map(str, parser.plugins.files)],
         stdin=subprocess.DEVNULL,
         pass_fds=[connection.fileno()],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, map(str, sys.path)))},
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(str(path) or "." for path in sys.path)},
+        process_group=0,
     )
 
 
 def _serve(connection: Connection, parser: Parser, parent: int) -> NoReturn:
     """A worker's life. It never returns, since a fork must not run on into its parent's code."""
     try:
+        gc.freeze()  # the parent's objects are the parent's to clean up
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and stops this
         # By default the alarm ends the process, even while it is stuck outside Python.
         signal.signal(signal.SIGALRM, signal.SIG_DFL)

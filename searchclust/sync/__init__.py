@@ -1,7 +1,8 @@
 """Keeps an index in step with files.
 
-A run plans which files to read and which to drop (`plan`, `moves`), reads them, and rewrites the
-documents that their records belong to (`update`, `ids`). The `ledger` is what it remembers.
+A run finds which files are gone (`roots`, `moves`) and which to read (`plan`). It reads them, and
+rewrites the documents that their records belong to (`update`, `ids`). The `ledger` is what it
+remembers for the next run.
 """
 
 from searchclust.sync.ids import current_ids

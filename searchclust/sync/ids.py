@@ -19,7 +19,7 @@ _SIGNS: tuple[Callable[[RecordRef], Hashable], ...] = (
     lambda ref: (ref.id, ref.title, ref.text),
     lambda ref: ref.text and (ref.title, ref.text),
     lambda ref: ref.text,
-    lambda ref: ref.kind is Kind.PAPER and ref.keys[-1],
+    lambda ref: ref.kind is Kind.PAPER and (ref.doi_key or ref.title_key),
     lambda ref: ref.title and (ref.id, ref.title),
     lambda ref: ref.title and (source_of(ref.file), ref.title),
 )
@@ -35,12 +35,19 @@ class IdAssigner:
     def __init__(self, taken: set[str], held_by_others: Callable[[list[str]], set[str]]) -> None:
         self._taken, self._held_by_others = taken, held_by_others
 
-    def assign(self, groups: Sequence[Group]) -> list[str]:
-        """A group keeps the id that one of its records had. Others get the first that is free."""
+    def assign(self, groups: Sequence[Group], sources: Mapping[str, str]) -> list[str]:
+        """A group keeps the id that one of its records had. Others get the first that is free.
+
+        `sources` has the source of each stored document that the groups replace.
+        """
+
+        def weakness(ref: RecordRef) -> tuple[bool, bool]:
+            """If a document is split, its id goes to the record that it was named after."""
+            return ref.document_id != ref.id, sources.get(ref.document_id) != ref.file
+
         ids: dict[int, str] = {}
         earlier = [(at, ref) for at, group in enumerate(groups) for ref in group if ref.document_id]
-        # If a document is split, its id goes to the record that it was named after.
-        for at, ref in sorted(earlier, key=lambda pair: pair[1].document_id != pair[1].id):
+        for at, ref in sorted(earlier, key=lambda pair: weakness(pair[1])):
             if at not in ids and ref.document_id not in self._taken:
                 ids[at] = ref.document_id
                 self._taken.add(ref.document_id)

@@ -6,11 +6,11 @@ go only when there is evidence that its files are now somewhere else.
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from searchclust.reading.records import Kind, RecordRef
 from searchclust.reading.source import suffix_of
-from searchclust.reading.walk import File
+from searchclust.sync.digests import Digests
 from searchclust.sync.ledger import FileEntry, Root
 
 _ENOUGH = 0.5
@@ -21,12 +21,11 @@ def new_base(
     root: Root,
     entries: Mapping[str, FileEntry],
     home: str | None,
-    arrivals: Callable[[str], Sequence[File]],
+    digests: Digests,
 ) -> str | None:
     """The folder that a root's files are in now, if they have moved.
 
-    `entries` are its files by name, `home` is the index's folder, and `arrivals` gives the new
-    files that have a digest.
+    `entries` are its files by name, and `home` is the index's folder.
     """
 
     def share_in(folder: str) -> float:
@@ -45,7 +44,7 @@ def new_base(
     places = Counter(
         file.key.removesuffix(ending)
         for name, entry in entries.items()
-        for file in arrivals(entry.digest)
+        for file in digests.new_copies(entry)
         if file.key.endswith(ending := os.sep + name.replace("/", os.sep))
     )
     for place, _ in places.most_common(3):

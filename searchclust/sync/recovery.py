@@ -11,6 +11,7 @@ from searchclust.document import Document
 from searchclust.reading import spool
 from searchclust.reading.parsing import Choices
 from searchclust.reading.records import Kind, RecordRef
+from searchclust.reading.walk import Stamp
 from searchclust.sync.ledger import FileEntry, Ledger, Root, save_note
 
 Content = TypeVar("Content")
@@ -20,7 +21,7 @@ Content = TypeVar("Content")
 class _OldFile(msgspec.Struct, array_like=True):
     name: str
     route: str
-    stamp: Any
+    stamp: tuple[int, ...]
     digest: str
     options: str | None
 
@@ -59,6 +60,7 @@ def recover(writer: Writer) -> Ledger:
     for key, old in _take_note(writer, "files", dict[str, _OldFile], {}).items():
         reader, columns = msgspec.json.decode(old.options or "[null, {}]")
         entry = FileEntry(name=old.name, digest=old.digest, choices=Choices(columns, reader or ""))
+        entry.stamp = Stamp(*old.stamp) if old.stamp else None
         base = old.route.removesuffix(os.sep + old.name.replace("/", os.sep))
         if base != old.route and not old.name.startswith("."):
             entry.names = {base: old.name}

@@ -12,8 +12,9 @@ from searchclust.reading.spool import Spool
 from searchclust.reading.walk import Paths, Walk, storable
 from searchclust.registry import Registry, installed
 from searchclust.sync.ledger import Ledger
-from searchclust.sync.plan import Plan, Request
+from searchclust.sync.plan import Plan
 from searchclust.sync.recovery import recover
+from searchclust.sync.roots import Request
 from searchclust.sync.update import Update
 
 

@@ -1,6 +1,6 @@
 """Rewrites the documents that added and removed records belong to."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -37,6 +37,7 @@ class Update:
         self._writer, self._ledger, self._spool, self._report = writer, ledger, spool, report
         self._labels = labels
         self._sources = set(map(source_of, ledger.files))
+        self._refused: list[RecordRef] = []
 
     def apply(self, added: list[RecordRef], removed: list[RecordRef], *, everything: bool) -> None:
         """The ledger has the changes already. With `everything`, all records are grouped anew."""
@@ -54,53 +55,49 @@ class Update:
         heirs = [(ref.document_id, ref) for ref in kept if ref.span]
         heirs += [(old.document_id, new) for old, new in successors.items()]
 
-        groups = self._group(sets, added)
+        position = {ref: at for at, ref in enumerate(added)}
+        groups = self._group(sets)
+        # Ids are given in the order of reading.
+        groups.sort(key=lambda group: min(position.get(ref, -1) for ref in group))
         untouched = set(records).difference(touched)
         assigner = IdAssigner({ref.document_id for ref in untouched}, self._held_by_others)
-        ids = assigner.assign(groups)
+        ids = assigner.assign(groups, old_ids)
         self._set_aside(set(touched).difference(*groups))
         for batch in _batches(zip(ids, groups, strict=True)):
-            self._write(batch)
+            self._write(batch, position)
+        self._ledger.forget(self._refused)
 
         in_use = {ref.document_id for ref in self._ledger.records()} - {""}
-        if dropped := old_ids - in_use:
+        if dropped := old_ids.keys() - in_use:
             self._writer.delete(sorted(dropped))
             self._report.removed = len(dropped)
         renamed = {id_: ref.document_id for id_, ref in heirs if id_ in dropped and ref.document_id}
         save_renamed(self._writer, renamed, in_use)
 
-    def _load_stored(self, kept: list[RecordRef], removed: list[RecordRef]) -> set[str]:
+    def _load_stored(self, kept: list[RecordRef], removed: list[RecordRef]) -> dict[str, str]:
         """Put the content of the `kept` records in the spool.
 
-        Gives the ids of their documents, and of the `removed` ones', that the index still has.
+        Gives the source of each of their documents, and the `removed` ones', that is still stored.
         """
         members: dict[str, list[RecordRef]] = {ref.document_id: [] for ref in removed}
         for ref in kept:
             members.setdefault(ref.document_id, []).append(ref)
         for ref in members.pop("", ()):
             [ref.span] = self._spool.put([ref.saved])
-        found = set()
+        found = {}
         for document in stored_documents(self._writer.before, list(members)):
             if document.source in self._sources:
-                found.add(document.id)
+                found[document.id] = document.source
                 for ref in members[document.id]:
                     content = ref.saved or encode(replace(document, id=ref.id, source=None))
                     [ref.span] = self._spool.put([content])
         return found
 
-    def _group(self, sets: list[list[RecordRef]], added: list[RecordRef]) -> list[Group]:
-        """The groups of records, in the order in which they were read."""
+    def _group(self, sets: list[list[RecordRef]]) -> list[Group]:
         merge, groups = self._ledger.merges_records, []
         for related in sets:
             if loaded := [ref for ref in related if ref.span]:
                 groups += group_records(loaded, self._spool, merge=merge)
-        position = {ref: at for at, ref in enumerate(added)}
-        groups.sort(key=lambda group: min(position.get(ref, -1) for ref in group))
-        self._merged = {
-            group[0]: min(len(group) - 1, sum(ref in position for ref in group))
-            for group in groups
-            if len(group) > 1
-        }
         return groups
 
     def _set_aside(self, refs: Iterable[RecordRef]) -> None:
@@ -109,7 +106,7 @@ class Update:
             if ref.span:
                 ref.document_id, ref.saved = "", self._spool.get(ref.span)
 
-    def _write(self, batch: Sequence[tuple[str, Group]]) -> None:
+    def _write(self, batch: Sequence[tuple[str, Group]], added: Container[RecordRef]) -> None:
         ids = [id_ for id_, _ in batch]
         stored = {each.id: each for each in stored_documents(self._writer.before, ids)}
         for id_, group in batch:
@@ -127,7 +124,7 @@ class Update:
             for ref, record in zip(group, records, strict=True):
                 is_held = record is combined or record == replace(combined, id=record.id)
                 ref.document_id, ref.saved = id_, b"" if is_held else encode(record)
-            if merged := self._merged.get(group[0]):
+            if group[1:] and (merged := min(len(group) - 1, sum(ref in added for ref in group))):
                 self._report.merged += merged
                 self._report.merges.append(describe_merge(id_, document.title, group))
 
@@ -137,7 +134,7 @@ class Update:
         for ref in group:
             ref.document_id = ""
             self._ledger.files[ref.file].bad_records += 1
-        self._ledger.forget(group)
+        self._refused += group
 
     def _held_by_others(self, ids: list[str]) -> set[str]:
         stored = stored_documents(self._writer.before, ids)

@@ -36,6 +36,9 @@ PROSE = {
     "template.txt": "user = me\npassword = <your password>\n",
     "help.csv": "Question,Answer\nPassword,Click on Forgot password\n",
     "words.json": json.dumps([{"text": "Running late", "token": "Running"}]),
+    "library.json": json.dumps([{"title": "Owls", "citation-key": "reed2020owlsofthenorth"}]),
+    "page.json": json.dumps({"token": "NEXT1234" * 4, "data": [{"title": "Owls"}]}),
+    "forum.json": json.dumps([{"text": "Why does db://root:secret@localhost refuse me?"}]),
     "empty-key.txt": "password reset, step by step\nFirst ask for a link.",
 }
 
