@@ -22,8 +22,8 @@ from searchclust.folders.labels.request import LabelRequest
 from searchclust.text.languages import CODES
 
 _SHARE_POWER, _PRECISION_POWER, _CLOSENESS_WEIGHT, _DEVIATION_WEIGHT = 0.8, 0.7, 5.0, 0.5
-# A phrase in less than this share of the hits is likely to be an example, and loses by this power.
-_EXAMPLE, _EXAMPLE_POWER = 0.3, 0.6
+# A phrase in less than this share of the hits is likely to be an example, and loses in proportion.
+_EXAMPLE = 0.16
 _SHORTLIST = 16  # phrases for each group
 _TITLE_WEIGHT = 2.0  # how much more a hit counts towards the share if its title has the phrase
 _BY_CHANCE = 0.8  # hits that are not counted towards a share, as one hit may hold anything
@@ -136,9 +136,7 @@ class Scorer:
         )
         scores = share**_SHARE_POWER * precision**_PRECISION_POWER * worth.astype(np.float32)
         plain_share = inside / self._sizes
-        return scores * np.minimum(
-            plain_share / np.float32(_EXAMPLE), 1
-        ) ** _EXAMPLE_POWER, plain_share
+        return scores * np.minimum(plain_share / np.float32(_EXAMPLE), 1), plain_share
 
     def _phrase_vectors(self, terms: Array) -> Array:
         """A unit vector for each row of terms, which are padded with -1."""
