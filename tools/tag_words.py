@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from searchclust.folders.labels.fields import WORDS
-from searchclust.folders.labels.word_classes import WordClass, with_s
+from searchclust.folders.labels.word_classes import WordClass, short_keys, with_s
 from searchclust.text import fold, key
 
 # A sense key gives its part of speech as a digit; 5 is a kind of adjective.
@@ -142,7 +142,7 @@ def main(wordnet: Path) -> None:
     table = {key(fold(word)): each for word, each in words.items() if each != WordClass.UNKNOWN}
     keys = sorted(table)
     classes = np.array([table[each] for each in keys], np.uint8)
-    np.savez(WORDS / "classes.npz", keys=np.array(keys, np.uint64), classes=classes)
+    np.savez(WORDS / "classes.npz", keys=short_keys(np.array(keys, np.uint64)), classes=classes)
 
 
 if __name__ == "__main__":

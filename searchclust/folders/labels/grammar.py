@@ -54,14 +54,16 @@ class Grammar:
         forms = corpus.tokens.take(tokens.places)
         joined = ~tokens.starts_clause  # to the token before it
         tight, is_stop = tokens.gaps == Kind.TIGHT, roles == Role.STOP
-        of_forms = _form_classes(tokens, forms)
+        # A word that occurs once is in no shared phrase, and is not even looked up.
+        recurs = (np.bincount(tokens.terms) > 1).take(tokens.terms)
+        of_forms = _form_classes(tokens, forms, recurs | is_stop)
         self.classes = classes = of_forms.take(forms)
         classes[is_stop & tight] = WordClass.CONNECTOR  # "part-of-speech"
         classes[tokens.widths > 1] = WordClass.NOUN  # a phrase of the user's lexicon
 
         self.may_start = (roles <= Role.SYMBOL) & (classes != WordClass.OTHER)
         self.may_start[:-1] |= tight[1:] & (roles[:-1] <= Role.STOP)  # "out-of-domain"
-        self.may_start &= ~_repeated(tokens)
+        self.may_start &= recurs & ~_repeated(tokens)
         self.breaks = ~joined | (is_stop & (classes != WordClass.CONNECTOR))
         """No phrase takes in such a token after its first."""
 
@@ -106,13 +108,14 @@ def _repeated(tokens: Tokens) -> Array:
     return getattr(tokens, "repeated", np.zeros(len(tokens), bool))
 
 
-def _form_classes(tokens: Tokens, forms: Array) -> Array:
-    """The `WordClass` of each row of `corpus.forms`, mended by the role that it has in `tokens`."""
+def _form_classes(tokens: Tokens, forms: Array, wanted: Array) -> Array:
+    """The `WordClass` of each row of `corpus.forms` that a `wanted` token has, given its role."""
     table = tokens.corpus.forms
     tagged = (table["language"] == NUMBERS["en"]) | (table["language"] == NUMBERS["zh"])
-    classes: Array = word_classes(table["spelling"]) * tagged
-    roles = np.zeros(len(table), np.uint8)
-    roles[forms] = tokens.roles.take(tokens.terms)
+    roles = np.full(len(table), Role.BARRIER, np.uint8)
+    roles[forms] = np.where(wanted, tokens.roles.take(tokens.terms), Role.BARRIER)
+    classes, words = np.zeros(len(table), np.uint8), np.flatnonzero(tagged & (roles <= Role.STOP))
+    classes[words] = word_classes(table["spelling"][words])
     small, stop = classes >= WordClass.DETERMINER, roles == Role.STOP
     classes[small & ~stop] = WordClass.NOUN  # "WHO"
     classes[stop & ~small] = WordClass.OTHER

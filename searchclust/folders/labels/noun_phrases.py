@@ -45,7 +45,7 @@ class NounPhrases:
     bounds: Array
     """Where each phrase's occurrences begin in `starts` and `fits`."""
     known_share: float
-    """The share of the tokens that are known as English or Chinese words."""
+    """The share of the occurrences that begin with known English or Chinese words."""
 
     @classmethod
     def of(cls, tokens: Tokens) -> "NounPhrases | None":
@@ -79,7 +79,7 @@ class NounPhrases:
         whole[heading] = 1  # "Hockey" is a whole name even in "hockey team"
         whole *= 1 - (1 - _SAME_NEIGHBOUR) * stuck**2
         worth = mean(fits) * whole * _informativeness(tokens, terms, grammar.classes)
-        known = np.count_nonzero(grammar.classes[grammar.may_start]) / grammar.may_start.sum()
+        known = np.count_nonzero(grammar.classes.take(starts)) / len(starts)
         return cls(tokens, terms, worth, heading, starts, fits, bounds, float(known))
 
     def text(self, phrase: int, members: Array) -> str:

@@ -11,7 +11,6 @@ example is near only some. Vectors are dear, so counts first draw up a shortlist
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from searchclust.arrays import Array, offsets, unit_rows
 from searchclust.features import Role
@@ -24,7 +23,7 @@ from searchclust.text.languages import CODES
 _SHARE_POWER, _PRECISION_POWER, _CLOSENESS_WEIGHT, _DEVIATION_WEIGHT = 0.8, 0.7, 5.0, 0.5
 # A phrase in less than this share of the hits is likely to be an example, and loses in proportion.
 _EXAMPLE = 0.16
-_SHORTLIST = 16  # phrases for each group
+_SHORTLIST = 12  # phrases for each group
 _TITLE_WEIGHT = 2.0  # how much more a hit counts towards the share if its title has the phrase
 _BY_CHANCE = 0.8  # hits that are not counted towards a share, as one hit may hold anything
 _CENTRING = 0.8  # how much of what all groups have in common is taken from the hits' vectors
@@ -37,7 +36,8 @@ _OTHER_LANGUAGE, _OTHER_SCRIPT = 0.1, 0.5  # only in foreign hits; "XRD" in Chin
 _FIELD_YIELDS = 0.95  # how much a field loses if the best phrase is in every hit
 _FIELD, _CLASS = 2.0, 0.8  # the worth of "Chemistry" and of the broader "Science"
 _FIELD_CLOSENESS = (0.08, 0.22)  # a field counts for nothing below this range, and fully above
-_FIELD_OF_SNIPPETS = 0.2  # a few words often point to the wrong field
+_FIELD_OF_SNIPPETS = 0.3
+_MIXED = 0.15  # the share of hits in other languages from which a list counts as mixed
 _FIELDS = 4  # on each group's shortlist
 _OUTSIDE_WEIGHT = 0.7  # how much a field loses by its share of the other groups' hits
 _LEAST_KNOWN = 0.5  # of the words; with fewer, the hits only seem to be English
@@ -75,7 +75,9 @@ class Scorer:
     def candidates(self, phrases: NounPhrases) -> list[list[Candidate]]:
         """For each group, its possible names, the best first."""
         lists = self._phrases(phrases)
-        if phrases.known_share >= _LEAST_KNOWN:
+        # A few words often point to the wrong field, so snippets get one only as a translation.
+        wanted = not self._request.snippets or (self._languages != self._language).mean() > _MIXED
+        if wanted and phrases.known_share >= _LEAST_KNOWN:
             lists = list(map(_with_fields, lists, self._fields()))
         return [sorted(some, key=lambda candidate: -candidate.score) for some in lists]
 
@@ -116,13 +118,14 @@ class Scorer:
         first[phrases.bounds[:-1]] = True
         starts, hits, bounds = phrases.starts[first], hits[first], offsets(first)[phrases.bounds]
 
-        def counts(weights: Array) -> Array:
-            holders = csr_array((weights, hits, bounds), (len(bounds) - 1, len(self._hits)))
-            sums: Array = (holders @ self._members.T).T
-            return sums
+        def counts(wanted: Array, bounds: Array) -> Array:
+            """Groups × phrases: how many of each phrase's `wanted` hits are in each group."""
+            before = np.zeros((len(self._members), len(wanted) + 1), np.int32)
+            self._request.membership.take(wanted, axis=1).cumsum(1, np.int32, before[:, 1:])
+            return np.diff(before.take(bounds, axis=1)).astype(np.float32)
 
-        inside = counts(np.ones(len(hits), np.float32))
-        weighted = counts(1 + tokens.in_title.take(starts) * np.float32(_TITLE_WEIGHT - 1))
+        inside, titled = counts(hits, bounds), tokens.in_title.take(starts)
+        weighted = inside + (_TITLE_WEIGHT - 1) * counts(hits[titled], offsets(titled)[bounds])
         share = weighted / self._sizes * np.maximum(1 - _BY_CHANCE / np.maximum(inside, 0.5), 0)
         precision = inside / (bounds[1:] - bounds[:-1] + 1).astype(np.float32)
 
@@ -142,10 +145,11 @@ class Scorer:
         """A unit vector for each row of terms, which are padded with -1."""
         roles = self._tokens.roles.take(terms)
         is_word = (terms >= 0) & (roles <= Role.QUERY)
-        words = self._request.features.pretrained_vectors(terms[is_word])
+        distinct, columns = np.unique(terms[is_word], return_inverse=True)
+        words = self._request.features.pretrained_vectors(distinct)
         weights = np.zeros((len(terms), len(words)), np.float32)
         own = np.where(roles[is_word] == Role.QUERY, _QUERY_WEIGHT, 1)
-        weights[is_word.nonzero()[0], np.arange(len(words))] = own
+        weights[is_word.nonzero()[0], columns] = own
         return unit_rows(weights @ words)
 
     def _fields(self) -> list[list[Candidate]]:

@@ -8,9 +8,11 @@ from functools import cache
 
 import numpy as np
 
-from searchclust.arrays import Array, locate
+from searchclust.arrays import Array, offsets
 from searchclust.folders.labels.fields import WORDS, headings
 from searchclust.text import key
+
+_TRAILING_BITS = 15
 
 
 class WordClass:
@@ -37,15 +39,24 @@ class WordClass:
 
 def word_classes(spellings: Array) -> Array:
     """The `WordClass` of each word, given the keys of their folded spellings."""
-    keys, classes = _table()
-    places, known = locate(keys, spellings)
-    found: Array = classes[places] * known
+    windows, classes, starts = _table()
+    wanted = short_keys(spellings)
+    # A binary search of so large a table would be the slowest step of labelling. Keys are evenly
+    # spread, so their leading bits say where to look, and a few comparisons do the rest.
+    firsts = starts.take(wanted >> _TRAILING_BITS)
+    places = firsts + (windows[firsts] == wanted[:, None]).argmax(axis=1)
+    found: Array = classes.take(places) * (windows[places, 0] == wanted)
     return found
 
 
+def short_keys(keys: Array) -> Array:
+    """The table keeps 32 bits of each key. One unknown word in 10,000 is taken for another."""
+    return (keys >> np.uint64(32)).astype(np.uint32)
+
+
 @cache
-def _table() -> tuple[Array, Array]:
-    """Sorted keys, and the class of each."""
+def _table() -> tuple[Array, Array, Array]:
+    """Each sorted key with the next few; its class; and where each run of leading bits starts."""
     with np.load(WORDS / "classes.npz") as stored:
         keys, classes = stored["keys"], stored["classes"]
     vague = (WORDS / "vague.txt").read_text(encoding="utf-8").split()
@@ -55,11 +66,15 @@ def _table() -> tuple[Array, Array]:
         for word in words
         for spelling in (word, with_s(word))
     }
-    extra = np.array(sorted(listed), np.uint64)
-    # Each goes in before any equal key, which is where a search finds it first.
+    extra = short_keys(np.array(sorted(listed), np.uint64))
+    # Each goes in before any equal key, so that it is found first.
     places = keys.searchsorted(extra)
-    extra_classes = [listed[each] for each in extra.tolist()]
-    return np.insert(keys, places, extra), np.insert(classes, places, extra_classes)
+    keys = np.insert(keys, places, extra)
+    classes = np.insert(classes, places, [listed[each] for each in sorted(listed)])
+    sizes = np.bincount(keys >> _TRAILING_BITS, minlength=2 ** (32 - _TRAILING_BITS))
+    padding = (0, int(sizes.max()))
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(keys, padding), padding[1])
+    return windows, np.pad(classes, padding), offsets(sizes).astype(np.int32)
 
 
 def with_s(word: str) -> str:
