@@ -1,37 +1,61 @@
-"""Takes away what all hits share, so that what remains tells their topics apart."""
+"""Takes away what all hits share, so that what remains tells their topics apart.
+
+Each vector x becomes x - share × mean, scaled to length one. The mean is a weighted one (see
+`_mean_weights`), and the share is a little under 1 (see `_share`).
+"""
 
 import numpy as np
 
-from searchclust.arrays import Array, as_cosines
+from searchclust.arrays import Array, as_cosines, unit_rows
 
-_USUAL = 0.83  # taking away all would make unrelated hits seem opposed, and so each other's like
-_FEW = 4  # the mean of so few hits is mostly themselves
-_MOST_LEFT = 0.04  # of the mean's square, beside the hits' variance
+# Subtracting the whole mean would push all outliers the same way, and make them look alike.
+_USUAL_SHARE = 0.83
+_MOST_LEFT = 0.04  # the squared length that may remain of the mean, beside the hits' variance
+_FEW_HITS = 4  # with this many the share is halved, because their mean is mostly themselves
+_SAMPLE = 500  # the most hits from which the mean is estimated
 
 
-def background(cosines: Array) -> Array:
-    """Weights for a mean of the hits in which a crowded topic counts no more than a rare one.
+def centred_vectors(vectors: Array) -> Array:
+    """Hits × dimensions, centred and with unit rows. A row of zeros stays so."""
+    sample = vectors[:_SAMPLE]
+    mean = _mean_weights(sample @ sample.T) @ sample
+    mean *= _share(len(vectors), float(mean @ mean))
+    return unit_rows(vectors - mean * vectors.any(axis=1, keepdims=True))
 
-    That mean is what the hits share whatever their topic. The plain mean would be the largest
-    topic itself, which taking it away would then shatter.
+
+def centred_cosines(cosines: Array) -> Array:
+    """Hits × hits: the cosines of the centred vectors, from those of the original ones."""
+    weights = np.zeros(len(cosines), np.float32)
+    weights[:_SAMPLE] = _mean_weights(cosines[:_SAMPLE, :_SAMPLE])
+    centred, empty = _without_mean(cosines, weights), cosines.diagonal() == 0
+    centred[empty] = centred[:, empty] = 0
+    return centred
+
+
+def _mean_weights(cosines: Array) -> Array:
+    """Weights that sum to 1, for a mean in which a crowded topic counts no more than a rare one.
+
+    The plain mean would be the largest topic itself, and taking it away would shatter that topic.
+    So a hit weighs 1 / crowding², where its crowding is the sum of its positive cosines with all
+    hits, taken from the plain mean.
     """
     present = (cosines.diagonal() > 0).astype(np.float32)
-    crowding = np.maximum(centred(cosines, present / max(present.sum(), 1)), 0).sum(axis=1)
-    weights: Array = present / np.maximum(crowding, 1) ** 2
+    plain = _without_mean(cosines, present / max(present.sum(), 1))
+    weights: Array = present / np.maximum(np.maximum(plain, 0).sum(axis=1), 1) ** 2
     weights /= max(weights.sum(), np.float32(1e-9))
     return weights
 
 
-def centring(size: int, square: float) -> float:
-    """How much to take away of a mean whose squared length is `square`."""
+def _share(size: int, square: float) -> float:
+    """How much to take away of the mean of `size` unit vectors, given its squared length."""
     needed = 1 - (_MOST_LEFT * max(1 - square, 0) / max(square, 1e-6)) ** 0.5
-    return float(max(_USUAL, needed) * size / (size + _FEW))
+    return float(max(_USUAL_SHARE, needed) * size / (size + _FEW_HITS))
 
 
-def centred(cosines: Array, weights: Array) -> Array:
-    """The cosines that remain when most of a weighted mean is taken from each vector."""
-    towards = cosines @ weights
-    square = float(towards @ weights)
-    share = centring(len(cosines), square)
-    shifts = share * (towards - share * square / 2)
+def _without_mean(cosines: Array, weights: Array) -> Array:
+    """With mean m and share s: (x - sm)·(y - sm) = x·y - s(x·m - s m·m/2) - s(y·m - s m·m/2)."""
+    with_mean = cosines @ weights
+    square = float(with_mean @ weights)
+    share = _share(len(cosines), square)
+    shifts = share * (with_mean - share * square / 2)
     return as_cosines(cosines - shifts - shifts[:, None])

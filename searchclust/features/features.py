@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from searchclust.arrays import Array, unit_rows
+from searchclust.arrays import Array
 from searchclust.document import Document, DocumentLike, as_document
 from searchclust.features.collection import Collection
+from searchclust.features.embedder import HitEmbedder
 from searchclust.features.matrices import Matrix, count_pairs, with_unit_rows
-from searchclust.features.meaning import Meaning
 from searchclust.features.phrases import Phrases
-from searchclust.features.pretrained import form_vectors, table
 from searchclust.features.tokens import Tokens
 from searchclust.lazy import cached_property
 from searchclust.text import Analyzer, Kind
@@ -119,34 +118,34 @@ class Features:
     @cached_property
     def word_vectors(self) -> Array:
         """Terms × dimensions: close for words of like meaning. A word that is unknown is zeros."""
-        return self._meaning.word_vectors()
+        return self._embedder.word_vectors()
 
     @cached_property
     def vectors(self) -> Array:
         """Hits × dimensions, dense, with unit rows: what sets each hit apart from the others."""
-        return self._meaning.hit_vectors()
+        return self._embedder.hit_vectors()
 
     @cached_property
     def similarity(self) -> Array:
         """Hits × hits, from -1 to 1, by words and meaning together. Unrelated hits are near 0."""
-        return self._meaning.similarity()
+        return self._embedder.similarity()
 
     def text_vectors(self, terms: Array) -> Array:
         """Vectors like the hits' own for short texts, each a row of terms padded with -1."""
-        return self._meaning.text_vectors(terms)
+        return self._embedder.text_vectors(terms)
 
     def pretrained_vectors(self, terms: Array) -> Array:
         """Terms × dimensions in the installed table's space. A telling word has a long row."""
-        return form_vectors(self.tokens.corpus, self.tokens.forms[terms])
+        return self._embedder.pretrained_vectors(terms)
 
     @cached_property
     def pretrained_hits(self) -> Array:
         """Hits × dimensions in the same space, with unit rows and nothing taken away."""
-        return unit_rows(self._meaning._hits[:, : table().dimensions])
+        return self._embedder.by_view[0]
 
     @cached_property
-    def _meaning(self) -> Meaning:
-        return Meaning(self.tokens, self._learned)
+    def _embedder(self) -> HitEmbedder:
+        return HitEmbedder(self.tokens, self._learned)
 
     @cached_property
     def _content(self) -> Array:

@@ -1,12 +1,13 @@
 """The hits as one stream of term numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from searchclust.arrays import Array, among, offsets, owners, run_starts, spans
 from searchclust.features.lexicon import Entries
+from searchclust.features.repetition import repeated_words
 from searchclust.lazy import cached_property
 from searchclust.text import SECTIONS, TITLE, Corpus, Kind, term_keys
 from searchclust.text.corpus import END_FORM
@@ -68,6 +69,7 @@ class Tokens:
             joined = np.cumsum(gaps > Kind.LINK)
             forms = np.where(among(joined, joined[links]), END_FORM, forms)
         each = cls(forms, gaps, bounds, places, widths, keys, roles, preferred, corpus)
+        each = each._without_repeated(rows)
         return each._renumbered() if rows is None else each.take(rows)
 
     def take(self, rows: Array, ignored: Array | None = None) -> "Tokens":
@@ -96,6 +98,13 @@ class Tokens:
     def hits(self) -> Array:
         """The hit of each token."""
         return owners(self.bounds[::SECTIONS])
+
+    @cached_property
+    def hit_languages(self) -> Array:
+        """The number of each hit's language."""
+        starts, corpus = self.places[self.bounds[:-1:SECTIONS]], self.corpus
+        rows = corpus.bounds[::SECTIONS].searchsorted(starts, "right") - 1
+        return corpus.languages.take(rows)
 
     @cached_property
     def in_title(self) -> Array:
@@ -147,6 +156,22 @@ class Tokens:
         """The same in the case of a heading, where that is English."""
         text = self.text(start, end)
         return as_heading(text) if self.corpus.language_codes[0] in ("en", "zh") else text
+
+    def _without_repeated(self, rows: Array | None) -> "Tokens":
+        """The same tokens, with barriers in place of the text that these hits repeat."""
+        sections = owners(self.bounds)
+        is_word = (self.roles == Role.CONTENT).take(self.terms)
+        if rows is not None and len(rows) < len(self.corpus):  # the others are exact copies
+            is_word &= np.isin(np.arange(len(self.corpus)), rows).take(sections // SECTIONS)
+        words = np.flatnonzero(is_word)
+        sections = sections.take(words)
+        clauses = np.cumsum(self.gaps >= Kind.PAUSE, dtype=np.int32).take(words) + sections
+        repeated = words[repeated_words(self.keys.take(self.terms.take(words)), sections, clauses)]
+        if not len(repeated):
+            return self
+        terms = self.terms.copy()
+        terms[repeated] = END_FORM
+        return replace(self, terms=terms)
 
     def _after(self, gap: int) -> Array:
         barrier = (self.roles == Role.BARRIER).take(self.terms)

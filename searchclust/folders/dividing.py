@@ -32,7 +32,7 @@ def restates_query(features: Features, group: Group) -> bool:
 
 
 def _uncentred(features: Features) -> Array:
-    return features._meaning._hits
+    return features._embedder.uncentred_vectors()
 
 
 def repeat_earlier(groups: Sequence[Group], earlier: Array) -> list[bool]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.sparse import random_array
@@ -66,3 +68,19 @@ def test_the_randomised_svd_agrees_with_the_exact_one():
     matrix = random_array((40, 25), density=0.3, dtype=np.float32, random_state=0).tocsr()
     values, _ = truncated_svd(matrix, 10)
     assert values == pytest.approx(np.linalg.svd(matrix.toarray())[1][:10], rel=1e-3)
+
+
+def test_hits_in_two_languages_are_alike_by_subject_though_the_index_keeps_them_apart():
+    texts = [
+        "The engine and the brakes of this car were repaired at the garage.",
+        "This sedan has a diesel engine, new tyres and an automatic gearbox.",
+        "The doctor gave the patient a vaccine at the hospital.",
+        "The nurse treated the fever of a patient with antibiotics.",
+        "这辆汽车的发动机和轮胎需要维修。",
+        "医生在医院给病人注射疫苗。",
+    ]
+    plain = Features.of(texts)
+    learned = Collection.learn(Analyzer().analyse(map(as_document, texts * 400)))
+    similarity = replace(plain, _learned=learned).similarity
+    assert similarity[4, :2].min() > 0.3 > similarity[4, [2, 3, 5]].max()
+    assert similarity[5, 2:4].min() > 0.3 > similarity[5, [0, 1, 4]].max()

@@ -1,0 +1,82 @@
+"""Finds the text that a source repeats in its documents: bylines, footers, licences, scripts."""
+
+import numpy as np
+
+from searchclust.arrays import Array, locate, run_starts, spans, tally
+from searchclust.text import SECTIONS, TEXT
+
+# How many hits must share some text. A passage that fewer share is more often a quotation.
+_EDGE_HITS, _PASSAGE_HITS = 3, 4
+_PASSAGE = 6  # words in a row that unrelated texts do not share by chance
+_EDGE = 2  # clauses at each end of a text, where bylines and footers stand
+_LEAST_BODY = 8  # words in a text; in a shorter one, the ends are the text itself
+_LEAST_OWN, _LEAST_OWN_SHARE = 4, 0.1  # of a hit's words; with fewer it is a copy of the others
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def repeated_words(keys: Array, sections: Array, clauses: Array) -> Array:
+    """Which words belong to a passage, an opening or a closing that several hits have verbatim.
+
+    Each array has an entry for each word of the hits, in order: the key of its term, and the
+    numbers of its section and its clause. The caller passes content words alone, so that a
+    byline is the same whatever its date.
+    """
+    repeated = np.zeros(len(keys), bool)
+    if len(keys) < _PASSAGE:
+        return repeated
+    repeated[_in_passages(keys, sections)] = True
+    repeated |= _in_edges(keys, sections, clauses)
+    if repeated.any():
+        hits = sections // SECTIONS
+        own, sizes = np.bincount(hits, ~repeated), np.bincount(hits)
+        repeated &= (own >= np.maximum(_LEAST_OWN, _LEAST_OWN_SHARE * sizes))[hits]
+    return repeated
+
+
+def _in_passages(keys: Array, sections: Array) -> Array:
+    """The places of the words in any run of `_PASSAGE` words that is widely shared."""
+    count = len(keys) - _PASSAGE + 1
+    hashes = keys[:count].copy()
+    for step in range(1, _PASSAGE):
+        hashes *= _MIXER
+        hashes += keys[step : count + step]
+    starts = np.flatnonzero(_is_widely_shared(hashes, sections[:count] // SECTIONS, _PASSAGE_HITS))
+    own = sections[starts]
+    starts = starts[(own % SECTIONS == TEXT) & (own == sections[starts + _PASSAGE - 1])]
+    return spans(starts, starts + _PASSAGE)
+
+
+def _in_edges(keys: Array, sections: Array, clauses: Array) -> Array:
+    """Which words are in a widely shared clause at the start or the end of a text.
+
+    Texts on one subject may well open with its name. Such a clause is told from a byline by its
+    words, all of which are mostly found elsewhere.
+    """
+    starts = run_starts(clauses)
+    own, sizes = sections[starts], np.diff(starts, append=len(keys))
+    numbers = np.arange(len(starts))
+    before, after = numbers - own.searchsorted(own), own.searchsorted(own, "right") - numbers - 1
+    in_body = (own % SECTIONS == TEXT) & (np.bincount(sections)[own] >= _LEAST_BODY)
+    chosen = in_body & (np.minimum(before, after) < _EDGE) & (sizes > 1)
+    hashes = np.add.reduceat(keys, starts)
+    chosen[chosen] = _is_widely_shared(hashes[chosen], own[chosen] // SECTIONS, _EDGE_HITS)
+    in_edge = np.repeat(chosen, sizes)
+    if not chosen.any():
+        return in_edge
+    distinct, counts = tally(keys[in_edge])
+    places, found = locate(distinct, keys)
+    confined = in_edge & (2 * counts > np.bincount(places[found])).take(places)
+    return np.repeat(np.logical_or.reduceat(confined, starts), sizes)
+
+
+def _is_widely_shared(hashes: Array, hits: Array, least: int) -> Array:
+    """Which hashes occur in `least` hits or more. `hits` says where each one is."""
+    ordered = np.sort(hashes)  # few occur often enough at all, and this finds them quickly
+    often = ordered[least - 1 :][ordered[least - 1 :] == ordered[: 1 - least]]
+    shared = np.zeros(len(hashes), bool)
+    if len(often):
+        which, found = locate(often, hashes)
+        which, width = which[found], int(hits.max()) + 1
+        pairs, _ = tally(which * width + hits[found])
+        shared[found] = np.bincount(pairs // width)[which] >= least
+    return shared
