@@ -29,6 +29,9 @@ _PUNCTUATION = (string.punctuation + string.whitespace).encode()
 _NEEDS_CARE = re.compile("[<&+#]")
 _FULL_DATE = re.compile(r"(\d{4})\D(\d\d?)\D(\d\d?)|(\d\d?)\D(\d\d?)\D(\d{4})")
 _NO_NAME = frozenset(["anonymous", "anon", "unknown", "et", "al", "jr", "佚", "名"])
+# How databases that have only ASCII write O'Brien, Søren and Müller.
+_PLAIN_LETTERS = str.maketrans("øłđıæ", "oldia", "'’")
+_UMLAUT = re.compile(r"(?<=[aou])e(?=\w)")
 _VENUE_FILLERS = frozenset(["the", "of", "and", "for", "on", "in", "proc", "proceedings"])
 
 
@@ -176,8 +179,9 @@ def _person(name: str) -> Person:
         whole = "".join(word for word in words(name) if word not in _NO_NAME)
         return Person((whole,) if whole else (), "")
     # "Shannon CE" and "SHANNON, CE" end in initials, which become "C E".
-    spaced = re.sub(r"(?<=[\s,])[A-Z]{2,3}$", lambda found: " ".join(found[0]), name.strip())
-    parts = [word for word in words(spaced) if word not in _NO_NAME and not word.isdigit()]
+    spaced = re.sub(r"(?<=[\s,])[A-Z]{2,4}$", lambda found: " ".join(found[0]), name.strip())
+    plain = words(spaced.casefold().translate(_PLAIN_LETTERS))
+    parts = [_UMLAUT.sub("", word) for word in plain if word not in _NO_NAME and not word.isdigit()]
     initials = "".join(part for part in parts if len(part) == 1)
     return Person(tuple(part for part in parts if len(part) > 1), initials)
 

@@ -129,8 +129,10 @@ class Parser:
         if first and first[0][0].id == source.name:
             first += islice(documents, 1)
             outcome.is_whole = len(first) == 1 and not source.skipped
+        suffix = source.suffix if source.suffix in reader.suffixes else ""
+        type_ = (suffix or next(iter(reader.suffixes), reader.name)).lstrip(".")
         described = (
-            (_described(document, job.file, reader, is_whole=outcome.is_whole), kind)
+            (_described(document, job.file, type_, is_whole=outcome.is_whole), kind)
             for document, kind in chain(first, documents)
         )
         for number, (document, kind) in enumerate(_identified(described, source), 1):
@@ -149,7 +151,8 @@ class Parser:
         outcome.status = "read"
 
     def _is_secret(self, file: File, source: Source) -> bool:
-        if any(secrets.is_secret_name(os.path.basename(n)) for n in (file.name, file.key)):
+        names = {file.name.rpartition("/")[2], file.key.rpartition(os.sep)[2]}
+        if any(map(secrets.is_secret_name, names)):
             return True
         suffix = source.suffix
         may_be_settings = suffix in _SETTINGS_SUFFIXES or suffix not in self._suffixes
@@ -185,7 +188,7 @@ def _documents(records: Iterable[Record], source: Source) -> Iterator[tuple[Docu
         source.note(f"documents with characters that could not be decoded: {garbled:,}")
 
 
-def _described(document: Document, file: File, reader: Reader, *, is_whole: bool) -> Document:
+def _described(document: Document, file: File, type_: str, *, is_whole: bool) -> Document:
     """A document with the fields of its file, if it is that file or a part such as "mbox#3"."""
     if source_of(file.key) == PIPED:
         # All pipes have one name, so the content must give the id.
@@ -193,10 +196,7 @@ def _described(document: Document, file: File, reader: Reader, *, is_whole: bool
         return replace(document, id=document.content_id()) if is_named_after_pipe else document
     if not (is_whole or document.id.startswith(f"{file.name}#")):
         return document
-    suffix = suffix_of(file.name)
-    if suffix not in reader.suffixes:
-        suffix = next(iter(reader.suffixes), reader.name)
-    fields = {"type": suffix.lstrip("."), "folder": file.folder}
+    fields = {"type": type_, "folder": file.folder}
     if is_whole:
         fields |= {"date": day_of(file.stamp.modified), "file": file.key.rpartition(os.sep)[2]}
     missing = {name: v for name, v in fields.items() if v and name not in document.fields}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from io import FileIO
 
 from xxhash import xxh3_128
 
@@ -21,7 +22,7 @@ class Digests:
         """A file that cannot be opened has none. Reading it will say why."""
         if file.key not in self._by_key:
             self._by_key[file.key], digest = "", xxh3_128()
-            with suppress(OSError), open(file.path, "rb", buffering=0) as stream:
+            with suppress(OSError), FileIO(file.path) as stream:
                 while block := stream.read(1 << 16):
                     digest.update(block)
                 self._by_key[file.key] = digest.hexdigest()

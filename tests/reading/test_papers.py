@@ -40,6 +40,7 @@ def gather(folder, *files):
         [[PAPER | DOI | BITS], [PAPER | DOI | BITS | {"title": "Eine Theorie der Nachricht"}]],
         [[PAPER | DOI], [PAPER | DOI | {"authors": ["Bell Laboratories"]}]],
         [[PAPER], [PAPER | {"authors": ["香农"]}]],
+        [[PAPER | {"authors": ["Jörg O’Müller"]}], [PAPER | {"authors": ["OMUELLER, J"]}]],
         *(
             [[EDITORIAL | {"authors": ["Lü, Xiao-Ming"]}], [EDITORIAL | {"authors": [name]}]]
             for name in ["Lu XM", "LU, X", "X.-M. Lü", "Xiaoming Lu", "Lu"]
