@@ -58,10 +58,10 @@ def _text_from_positions(positions: Any) -> str:
     if not isinstance(positions, dict):
         return ""
     words = {
-        at: word
+        int(float(at)): word
         for word, places in positions.items()
         if isinstance(places, list)
         for at in places
-        if isinstance(at, int)
+        if str(at).removesuffix(".0").isdecimal()
     }
     return " ".join(words[at] for at in sorted(words))

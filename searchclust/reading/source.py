@@ -28,6 +28,7 @@ _BLOCK = 1 << 16
 _HEAD_CHARACTERS = 8192
 _GZIP = b"\x1f\x8b"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_COLOUR_OR_NUL = re.compile(r"\x1b\[[\d;]*[mK]|\0")
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 
@@ -114,12 +115,12 @@ class Source:
             while line := stream.readline(limits.MAX_LINE_CHARACTERS):
                 if len(line) == limits.MAX_LINE_CHARACTERS:
                     raise LimitError(f"a line is over the limit of {len(line):,} characters")
-                yield line
+                yield _without_control_codes(line)
 
     def text(self) -> str:
         """The whole text. Any kind of line end becomes "\\n"."""
         self._require_text()
-        return self._decoded(self.data())
+        return _without_control_codes(self._decoded(self.data()))
 
     def data(self) -> bytes:
         """All the bytes."""
@@ -175,6 +176,11 @@ class Source:
 def suffix_of(name: str) -> str:
     """In lower case, and looking past ".gz"."""
     return _split_name(name)[1].lower()
+
+
+def _without_control_codes(text: str) -> str:
+    """A terminal's colours would stick to the next word, and fixed-width exports pad with NUL."""
+    return _COLOUR_OR_NUL.sub("", text) if "\x1b" in text or "\0" in text else text
 
 
 def _split_name(name: str) -> tuple[str, str]:

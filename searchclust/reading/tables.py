@@ -20,6 +20,7 @@ Row = tuple[int, list[str]]
 """A row's number and its cells."""
 SEPARATORS = ",;\t|，"
 _SAMPLE_ROWS = 50
+_TOTALS = ("total", "totals", "合计", "总计")
 _NO_VALUE = {"", "[No abstract available]", "[No author name available]", "[No title available]"}
 
 
@@ -39,7 +40,7 @@ def table_documents(source: Source, rows: Iterable[Row], *, sheet: str = "") -> 
     layout = _layout(columns, source.columns, samples)
     source.note(where + below + describe([layout], dict(zip(columns, header, strict=True))))
     for number, cells in chain(top, filled):
-        if cells == header:  # exports that were joined end to end
+        if cells in (header, ["```"]):  # exports joined end to end, or a table pasted from a chat
             continue
         if any(cells[len(header) :]):
             source.skip(f"{where}row {number}", f"{len(cells)} cells under {len(header)} columns")
@@ -47,7 +48,9 @@ def table_documents(source: Source, rows: Iterable[Row], *, sheet: str = "") -> 
         document = layout.document(
             {n: c for n, c in zip(columns, cells, strict=False) if c not in _NO_VALUE}
         )
-        if document.title or document.text:
+        if "text" in layout.roles and not document.text and document.title.lower() in _TOTALS:
+            source.note(f"{where}row {number} was passed over as a row of totals")
+        elif document.title or document.text:
             yield document
         else:
             source.skip(f"{where}row {number}", "no title or text")

@@ -85,7 +85,7 @@ def year_of(value: Any) -> int | None:
     """2019 from 2019.0, "2019-03-01", "March 2019", "c2019" or "2019年"."""
     if type(value) is int and value < 10_000:
         return value
-    text = str(value).strip()
+    text = normalize("NFKC", str(value)).strip()
     if _SERIAL_DATE.fullmatch(text):
         return (date(1899, 12, 30) + timedelta(days=float(text))).year
     found = _YEAR.search(_GROUPED_YEAR.sub(r"\1\2", text))

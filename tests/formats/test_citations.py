@@ -29,7 +29,8 @@ def test_an_organisation_keeps_its_braces(tmp_path):
     names = "{Météo Marine} and Writer, A."
     [paper] = read(tmp_path / "a.bib", f"@misc{{k, title={{Tides}}, author={{{names}}}}}")
     assert f"author = {{{names}}}" in to_bibtex([paper])
-    assert "{{World Tide Organization}}" in to_bibtex([Document(fields={"authors": ["World Tide Organization"]})])
+    unmarked = Document(fields={"authors": ["World Tide Organization"]})
+    assert "{{World Tide Organization}}" in to_bibtex([unmarked])
 
 
 def test_a_chinese_paper_has_a_key_in_pinyin():

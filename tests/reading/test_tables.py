@@ -38,6 +38,9 @@ def separated(separator):
         CLEAN.replace("3\n", "3\n\n,,,,\n" + ",".join(HEADER) + "\n"),
         CLEAN.replace("2019", "2019-03-01").replace("2020,", "2020.0"),
         CLEAN.replace("\n1,", "\n1.0,"),
+        f"```csv\n{CLEAN}```\n",
+        CLEAN + ",Total,,4039,3\n",
+        CLEAN.replace("2019", "２０１９").replace("Cats", "\x1b[32mCats\x1b[0m\0"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
     ],
 )

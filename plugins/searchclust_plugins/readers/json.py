@@ -53,9 +53,10 @@ def _records(value: Any) -> list[Any]:
         raise InputError(f"it is a search engine's error response: {str(value['error'])[:200]}")
     if isinstance(response := value.get("response"), dict) and "docs" in response:
         return [_solr_record(hit, value.get("highlighting", {})) for hit in response["docs"]]
-    if isinstance(scopus := value.get("search-results"), dict):
+    scopus = value.get("search-results")
+    if isinstance(scopus, dict) and isinstance(scopus.get("entry"), list):
         # With no results, Scopus gives one entry that says so.
-        return [entry for entry in scopus.get("entry", ()) if "error" not in entry]
+        return [entry for entry in scopus["entry"] if "error" not in entry]
     if "leader" in value:  # one MARC record
         return [value]
     if isinstance(message := value.get("message"), dict) and "status" in value:  # Crossref

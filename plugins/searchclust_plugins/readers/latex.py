@@ -12,23 +12,23 @@ from searchclust.reading.values import keywords_of, year_of
 from searchclust.reading.wrapping import unwrap
 from searchclust_plugins.readers import tex
 
-_OPTION = r"\*?\s*(?:\[[^\]\n]*\]\s*)?"
+_OPTION = r"\*?\s*(?:\[[^][\n]*\]\s*)?"
 _ARGUMENT = r"\{((?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*\})*+\})*+\})*+)\}"
 _HEADING = re.compile(rf"\\(?:part|chapter|(?:sub)*section|frametitle){_OPTION}{_ARGUMENT}")
 _FACT = re.compile(rf"\\(title|author|date|keywords){_OPTION}{_ARGUMENT}")
 _ABBREVIATION = re.compile(rf"\\(?:(?:re)?newcommand\*?|def)\s*\{{?\\([a-zA-Z]+)\}}?\s*{_ARGUMENT}")
-_SLIDE = re.compile(r"\\begin\{frame\}(?:<[^<>]*>)?(?:\[[^\]\n]*\])?(?=\{)")
+_SLIDE = re.compile(r"\\begin\{frame\}(?:<[^<>]*>)?(?:\[[^][\n]*\])?(?=\{)")
 # Placements, widths and the formats of columns, which the converter would take for words.
 _SETTINGS = re.compile(
-    r"(\\begin\{(?:figure|table|frame|itemize|enumerate|algorithm)\*?\})\[[^\]\n]*\]"
+    r"(\\begin\{(?:figure|table|frame|itemize|enumerate|algorithm)\*?\})\[[^][\n]*\]"
     r"|(\\begin\{(?:longtable|tabularx|minipage|thebibliography|multicols|subfigure|column)\})"
-    rf"(?:\[[^\]\n]*\])?(?:{_ARGUMENT})++"
+    rf"(?:\[[^][\n]*\])?(?:{_ARGUMENT})++"
 )
 _MACRO = re.compile(r"\\([a-zA-Z]+)(?:\{\})?")
 # Code is found before comments, since a per cent sign in it starts none.
 _CODE_OR_COMMENT = re.compile(
     r"(?s)\\begin\{(?P<kind>verbatim|Verbatim|lstlisting|minted|comment|tikzpicture)\}"
-    r"(?:\[[^\]]*\])?(?:\{\w*\})?(?P<block>.*?)(?:\\end\{(?P=kind)\}|\Z)"
+    r"(?:\[[^][]*\])?(?:\{\w*\})?(?P<block>.*?)(?:\\end\{(?P=kind)\}|\Z)"
     r"|\\verb\*?(?P<mark>[^a-zA-Z\s])(?P<inline>[^\n]*?)(?P=mark)"
     r"|(?P<kept>\\(?:url|href)\{[^{}]*\}|\\.)|%[^\n]*(?:\n[ \t]*+(?!\n))?"
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -58,7 +59,9 @@ def read(source: Source) -> Iterator[Document]:
 def _messages(source: Source, is_mailbox: bool) -> Iterator[bytes]:
     data = bytearray()
     with source.open() as stream:
-        while line := stream.readline(_LARGEST_MESSAGE):
+        # Latin-1 maps each byte to itself, and text mode knows every kind of line end.
+        lines = TextIOWrapper(stream, "latin-1")
+        while line := lines.readline(_LARGEST_MESSAGE).encode("latin-1"):
             if not data:
                 line = line.removeprefix(b"\xef\xbb\xbf").lstrip()
             if is_mailbox and _ENVELOPE.fullmatch(line):
@@ -121,7 +124,7 @@ def _add_part(text: AnchoredText, part: Message) -> None:
             text.start_section(_decoded(name))
         payload = part.get_payload(decode=True)
         content = _text(payload if isinstance(payload, bytes) else b"", part.get_content_charset())
-        text.add(Page(content).text if kind == "text/html" else content.replace("\r\n", "\n"))
+        text.add(Page(content).text if kind == "text/html" else "\n".join(content.splitlines()))
 
 
 def _parts(part: Message) -> list[Message]:

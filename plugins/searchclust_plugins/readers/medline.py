@@ -9,7 +9,7 @@ from searchclust.reading.tagged import TaggedFormat, Tags
 
 _IS_MEDLINE = starts_like(r"(.{0,200}\n){0,5}PMID- ?\d")
 MEDLINE = TaggedFormat(
-    line=r"(?=.{4}-)([A-Z]{2,4}) *-",
+    line=r"(?=.{4}[-–])([A-Z]{2,4}) *[-–]",
     first="PMID",
     fields={
         "id": ["PMID"],

@@ -16,7 +16,12 @@ _SUBJECTS = [
     *("MH", "SH", "MeSH Subject Headings", "Subject Headings", "Subject Heading"),
 ]
 OVID = TaggedFormat(
-    line=r"(<(?=\d+\.? ?>)|[A-Z][A-Z\d](?= +- )|[A-Z][\w /()'&.-]{1,60}(?=\n))(?:\d+\.? ?>| +- )?",
+    line=(
+        r"(<(?=\d+\.? ?>)"  # a record's number, "<12>"
+        r"|[A-Z][A-Z\d](?= +[-–] )"  # a short tag, "TI  - "
+        r"|[A-Z][\w /()'&.-]{1,60}?(?= *\n))"  # a label on a line of its own
+        r"(?:\d+\.? ?>| +[-–] )?"
+    ),
     first="<",
     lists=[*_AUTHORS, *_SUBJECTS[7:]],
     fields={
@@ -36,7 +41,7 @@ OVID = TaggedFormat(
         "standard_number": ["IB", "ISBN", "IS", "ISSN"],
     },
 )
-_REMARK = re.compile(r"\s*\[[^\]]*\]\.?$")  # such as "[Review]" or "[Author, Reprint Author]"
+_REMARK = re.compile(r" ?\[[^][]*\]\.?$")  # such as "[Review]" or "[Author, Reprint Author]"
 _DATE = re.compile(r"[,(] ?(?:[A-Za-z.]+ ){0,2}(?:\d\d?, )?([12]\d{3})\b")
 
 
@@ -50,7 +55,7 @@ def _values(tags: Tags) -> dict[str, list[str]]:
     names = (
         name
         for line in values["authors"]
-        for name in re.split(r";\s+(?![^[]*\])|(?<=\w)\.  ", line)
+        for name in re.split(r";\s+(?![^[]{0,200}\])|(?<=\w)\.  ", line)
     )
     return values | {
         "id": [id_.rstrip(".") for id_ in values["id"]],

@@ -15,9 +15,9 @@ _HEADING, _TITLE = "\x01", "\x02"
 _REWRITES = (
     (r"(?<!\\)\\outlinelevel[0-8] ?", _HEADING),
     (r"(?<!\\)\\(?:cell|nestcell)(?![a-z]) ?", r"\\tab "),
-    # It leaves out footnotes and all of \info, and adds a link's address to its text.
+    # It leaves out footnotes and all of \info, and looks for links' addresses in quadratic time.
     (r"\{(?:\\\*)?\\footnote(?![a-z]) ?", r"{\\tab "),
-    (r"(?<=[{\s])HYPERLINK\s", ""),
+    (r"\\fldinst(?![a-z])", r"\\fldtype"),
 )
 _STATED_TITLE = re.compile(r"\{\\title ([^{}]*)\}")
 _PICTURE = re.compile(r"(?<=[\da-f\s])(?:[\da-f]{64,}+\s*+)++")

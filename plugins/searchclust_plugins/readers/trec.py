@@ -10,9 +10,9 @@ from searchclust.reading.catalogue import require_records
 from searchclust.reading.values import line_of
 
 _IS_TREC = starts_like(r"(?i)<doc>\s*<docno>")
-_ID = re.compile(r"(?is)<docno>(.*?)</docno>")
-_TITLE = re.compile(r"(?is)<(title|headline|head|hl|ti)>(.*?)</\1>")
-_TEXT = re.compile(r"(?is)<text>(.*?)</text>")
+_ID = re.compile(r"(?is)<docno>([^<]*)</docno>")
+_TITLE = re.compile(r"(?is)<(title|headline|head|hl|ti)>((?:(?!<\1>).)*?)</\1>")
+_TEXT = re.compile(r"(?is)<text>(.*?)(?:</text>|\Z)")
 _TAG = re.compile(r"</?[a-zA-Z]\w*(?:\s+\w+=[^<>]*)?>|<!--[^<>]*-->")
 
 

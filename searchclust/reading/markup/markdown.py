@@ -18,7 +18,7 @@ _SWALLOWING_TAGS = (UNSEEN_TAGS - {"rt", "rp"}) | {"textarea", "xmp", "plaintext
 
 def add_markdown(text: AnchoredText, markdown: str) -> str:
     """Add Markdown's paragraphs and headings to a text. Gives the heading that could be a title."""
-    html = _parser().render(markdown)
+    html = _parser().render(markdown.replace("\xa0", " "))
     page = Page(html)
     page.add_to(text)
     return page.text.partition("\n")[0] if re.match(r"<h\d>", html) else page.heading

@@ -24,7 +24,7 @@ _FORMATTING_TAGS = (_BREAKING_TAGS - {"title"}) | {
 _ENTITY = re.compile(r"&(?:amp;)?([a-zA-Z]\w{1,30};|#\d{1,7};|#[xX][\da-fA-F]{1,6};)")
 _CODE_SPAN = re.compile(r"`[^`\n]+`")
 _UNSEEN = re.compile(r"(?s)<!--(?:(?!<!--).)*?-->|<(script|style)\b(?:(?!<\1).)*?</\1>")
-_BEFORE_INDEX = re.compile(r"\n\s*+(?=<(?:jats:)?su[bp]>)")  # where Crossref indents its XML
+_BEFORE_INDEX = re.compile(r"\n[ \t]*+(?=<(?:jats:)?su[bp]>)")  # where Crossref indents its XML
 
 
 def without_tags(text: str) -> str:
