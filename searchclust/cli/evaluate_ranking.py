@@ -79,14 +79,14 @@ def show_ranking(scores: "RankingScores", hits: int, as_json: bool) -> None:
 
 
 def _notes(scores: "RankingScores") -> Iterator[str]:
-    for what, ids in (
-        ("Queries that found nothing, and score 0", scores.empty),
-        ("Queries with no judgement, left out", scores.unjudged),
-        ("Judged ids with no query, left out", scores.missing_queries),
-        ("Relevant documents that are not in the index", scores.missing_documents),
+    for singular, plural, fate, ids in (
+        ("query", "queries", "found nothing, scoring 0", scores.empty),
+        ("query", "queries", "left out, having no judgement", scores.unjudged),
+        ("judged id", "judged ids", "left out, having no query", scores.missing_queries),
+        ("relevant document", "relevant documents", "not in the index", scores.missing_documents),
     ):
         if ids:
-            more = f" and {len(ids) - _LISTED:,} more" if len(ids) > _LISTED else ""
-            yield f"{what}: {', '.join(ids[:_LISTED])}{more}."
+            listed = ", ".join(ids[:_LISTED]) + ", …" * (len(ids) > _LISTED)
+            yield f"{counted(len(ids), singular, plural)} {fate}: {listed}"
     for id_, cause in list(scores.refused.items())[:_LISTED]:
         yield f"Query {id_} was refused: {cause}"

@@ -17,7 +17,7 @@ from searchclust.reading import Source
 from searchclust.registry import Registry
 from searchclust.result import Result
 
-SAMPLES = 10
+SAMPLES = 10  # the lists that are drawn from a collection when no query is given
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,8 @@ def read_queries(path: str | os.PathLike[str], field: str = "title") -> dict[str
         raise OptionError(f"A topic has no {field!r}. Choose from {', '.join(TOPIC_FIELDS)}.")
     queries: dict[str, str] = {}
     with _opened(path) as source:
-        is_markup = source.head.lstrip()[:1] not in "{[" and _TOPIC_START.search(source.head)
+        is_json = source.head.lstrip().startswith(("{", "["))
+        is_markup = not is_json and _TOPIC_START.search(source.head)
         if not is_markup and field != "title":
             raise InputError(f"only TREC topics have a {field}")
         rows = _topics(source.text(), field) if is_markup else rows_of(source, _QUERY_COLUMNS)

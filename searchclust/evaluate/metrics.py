@@ -42,9 +42,14 @@ def ari(classes: Sets, folders: Sets) -> float:
 
 
 def adjusted_rand(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:
-    """Hubert and Arabie's index of two labellings of the same items."""
-    both = _pairs_alike(zip(first, second, strict=True))
-    one, other, pairs = _pairs_alike(first), _pairs_alike(second), comb(len(first), 2)
+    """Hubert and Arabie's index of two labellings of the same items.
+
+    Of all pairs of items, some share a label in `one` labelling, some in the `other`, and some in
+    `both`. With chance = one · other / pairs, it is (both - chance) / ((one + other) / 2 - chance).
+    """
+    both = _pairs_with_one_label(zip(first, second, strict=True))
+    one, other = _pairs_with_one_label(first), _pairs_with_one_label(second)
+    pairs = comb(len(first), 2)
     if one == other == both:
         return 1.0
     return 2 * (both * pairs - one * other) / ((one + other) * pairs - 2 * one * other)
@@ -61,8 +66,9 @@ def _match(wanted: set[Hashable], found: set[Hashable]) -> Match:
 
 
 def _first_holders(sets: Sets) -> dict[Hashable, int]:
+    """For each id, the number of the first set that holds it."""
     return {id_: n for n, members in reversed(list(enumerate(sets))) for id_ in members}
 
 
-def _pairs_alike(labels: Iterable[Hashable]) -> int:
+def _pairs_with_one_label(labels: Iterable[Hashable]) -> int:
     return sum(comb(count, 2) for count in Counter(labels).values())

@@ -42,7 +42,11 @@ def test_people_get_the_means_and_what_lowered_them():
         ["nDCG@10", "MAP@1", "recall@1", "MRR@1", "P@10", "empty"],
         [*["0.000"] * 5, "2"],
     ]
-    for note in "score 0: 2, 4.", "not in the index: gone.", "Query 4 was refused":
+    for note in (
+        "scoring 0: 2, 4",
+        "1 relevant document not in the index: gone",
+        "Query 4 was refused",
+    ):
         assert note in outcome.stderr
 
 
