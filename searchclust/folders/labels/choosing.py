@@ -13,8 +13,8 @@ from searchclust.folders.labels.scoring import Candidate, Scorer
 from searchclust.text import SECTIONS, fold, is_unspaced
 
 # A longer phrase replaces a name that it contains ("Machine Translation", "Translation") if it has
-# this much of that name's share of the hits, and of its score.
-_LONGER_SHARE, _LONGER_SCORE = 0.6, 0.3
+# this much of that name's share of the hits, and of its score, and no more than so many words.
+_LONGER_SHARE, _LONGER_SCORE, _LONGER_WORDS = 0.6, 0.42, 3
 # Snippets say too little for one phrase to be trusted, so they get a second one, if it has this
 # much of the first one's score. For longer hits it is more often noise, and changes more easily.
 _SECOND_SCORE = 0.2
@@ -85,6 +85,7 @@ class _Chooser:
             name
             for name in names
             if name.terms > best.terms
+            and len(name.terms) <= _LONGER_WORDS
             and name.share >= _LONGER_SHARE * best.share
             and name.score >= _LONGER_SCORE * best.score
         ]

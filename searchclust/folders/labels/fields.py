@@ -44,9 +44,10 @@ class Fields:
 def fields() -> Fields:
     classes = _classes()
     listed = [field for each in classes for field in each["fields"]]
-    words = [f"{field['headings']} {field['clues']}".split() for field in listed]
+    words = [field[kind].split() for field in listed for kind in ("headings", "clues")]
     vectors = unit_rows(word_vectors([word for some in words for word in some]))
     sums = unit_rows(np.add.reduceat(vectors, offsets(np.array(list(map(len, words))))[:-1]))
+    sums = unit_rows(sums[::2] + sums[1::2])  # the headings count as much as the clues
     own = unit_rows(sums - sums.mean(axis=0))  # less what all the fields' words have in common
     numbers = np.arange(len(classes))
     within = numbers[:, None] == numbers.repeat([len(each["fields"]) for each in classes])

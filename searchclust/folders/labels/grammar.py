@@ -20,22 +20,24 @@ _WORTH = {
     WordClass.HEADING: (1, 1, 1),
     WordClass.VAGUE: (0.65, 0.85, 0.7),
     WordClass.PERSON: (0.35, 0.6, 0.7),
-    WordClass.PLACE: (0.55, 0.6, 0.85),
+    WordClass.PLACE: (0.45, 0.6, 0.85),
     WordClass.NOUN_OR_VERB: (0.45, 0.9, 0.85),
     WordClass.GERUND: (0.4, 0.85, 0.45),
     WordClass.VERB: (0.05, 0.2, 0.2),
     WordClass.ADJECTIVE: (0.05, 0.1, 0.9),
     WordClass.OTHER: (0, 0.02, 0.1),
     WordClass.CONNECTOR: (0, 0, 0.6),
-    WordClass.NUMBER: (0, 0.5, 0.3),
+    WordClass.NUMBER: (0, 0.35, 0.3),
 }
 _CLASSES = range(WordClass.COUNT)
 _ALONE, _LAST, _EARLIER = np.array([_WORTH.get(n, (0, 0, 0)) for n in _CLASSES], np.float32).T
 _IS_NOUN = _LAST > 0.5
+_PLAIN_NOUN = np.isin(_CLASSES, [WordClass.NOUN, WordClass.NOUN_OR_VERB, WordClass.VAGUE])
 _MAY_BE_VERB = np.isin(_CLASSES, [WordClass.VAGUE, WordClass.NOUN_OR_VERB, WordClass.GERUND])
 
 # Each of these multiplies a word's worth, when it is...
 _USED_AS_VERB = 0.2  # after "we" or before "the"
+_GENERIC_HEAD = 0.6  # the last word, and fits any topic: "results", 显示
 _PLURAL_MODIFIER = 0.4  # a plural before another word, which is mostly a verb: "guides readers"
 _ONE_CHARACTER = 0.4  # one Chinese character
 _GUESSED_WORD = 0.6  # Chinese that the dictionary lacks, which is mostly a name or a wrong cut
@@ -63,7 +65,7 @@ class Grammar:
 
         self.may_start = (roles <= Role.SYMBOL) & (classes != WordClass.OTHER)
         self.may_start[:-1] |= tight[1:] & (roles[:-1] <= Role.STOP)  # "out-of-domain"
-        self.may_start &= recurs & ~_repeated(tokens)
+        self.may_start &= recurs
         self.breaks = ~joined | (is_stop & (classes != WordClass.CONNECTOR))
         """No phrase takes in such a token after its first."""
 
@@ -74,6 +76,8 @@ class Grammar:
         self._factors = anywhere.take(forms)
         self._factors[verbal & _MAY_BE_VERB.take(classes)] *= _USED_AS_VERB
         self._as_modifier = _EARLIER.take(classes) * self._factors * as_modifier.take(forms)
+        generic = tokens.generic.take(tokens.terms) & _PLAIN_NOUN.take(classes)
+        self._factors[generic] *= _GENERIC_HEAD
         # Any word can be part of a compound such as "self-driving".
         compounds = np.flatnonzero(tight)
         self._as_modifier[compounds] = 1
@@ -102,10 +106,6 @@ class Grammar:
         for step in range(length - 1):
             fits *= self._as_modifier.take(starts + step)
         return fits
-
-
-def _repeated(tokens: Tokens) -> Array:
-    return getattr(tokens, "repeated", np.zeros(len(tokens), bool))
 
 
 def _form_classes(tokens: Tokens, forms: Array, wanted: Array) -> Array:

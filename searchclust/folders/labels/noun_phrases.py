@@ -22,9 +22,10 @@ _BOILERPLATE = 0.1  # for each such word
 _SAME_NEIGHBOUR = 0.15  # if the same word always stands beside it
 
 _HEADING_SHARE = 0.3  # of a term's occurrences: "engineering" is a heading, and "engine" is not
+_ACRONYM = 4  # letters at most
 _READ = 24  # occurrences that are read to find how a phrase is usually written
 _PLURAL_VOTES = 4  # a librarian writes "Cars", even if the hits mostly say "car"
-_CAPITALS_VOTES = 0.2  # and "Law", even if they mostly shout
+_CASE_VOTES = 4.0  # and "Law" and "XML", even if they mostly say "LAW" and "xml"
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ class NounPhrases:
     """For each occurrence, how well its words serve as a noun phrase there."""
     bounds: Array
     """Where each phrase's occurrences begin in `starts` and `fits`."""
-    known_share: float
-    """The share of the occurrences that begin with known English or Chinese words."""
+    classes: Array
+    """The `WordClass` of each token."""
 
     @classmethod
     def of(cls, tokens: Tokens) -> "NounPhrases | None":
@@ -79,8 +80,12 @@ class NounPhrases:
         whole[heading] = 1  # "Hockey" is a whole name even in "hockey team"
         whole *= 1 - (1 - _SAME_NEIGHBOUR) * stuck**2
         worth = mean(fits) * whole * _informativeness(tokens, terms, grammar.classes)
-        known = np.count_nonzero(grammar.classes.take(starts)) / len(starts)
-        return cls(tokens, terms, worth, heading, starts, fits, bounds, float(known))
+        return cls(tokens, terms, worth, heading, starts, fits, bounds, grammar.classes)
+
+    @property
+    def known_share(self) -> float:
+        """The share of the occurrences that begin with a known English or Chinese word."""
+        return np.count_nonzero(self.classes.take(self.starts)) / len(self.starts)
 
     def text(self, phrase: int, members: Array) -> str:
         """A phrase as the hits that `members` marks most often write it, where it is a noun."""
@@ -92,7 +97,13 @@ class NounPhrases:
         # Inflection and letter case show best in the last word, and a hyphen in the gap before it.
         places = tokens.places.take(starts + (length - 1))
         forms, gaps = tokens.corpus.tokens.take(places), tokens.corpus.gaps.take(places)
-        votes = self.fits.take(found) ** 3 * self._form_votes[int(length == 1)].take(forms)
+        votes = self.fits.take(found) ** 3
+        # Capitals are right for a short unknown word. Elsewhere they are mostly shouting.
+        table, unknown = tokens.corpus.forms, not self.classes[starts[0] + length - 1]
+        acronym = unknown and table["size"][forms[0]] <= _ACRONYM
+        votes[table["capitals"][forms] == 2] *= _CASE_VOTES if acronym else 1 / _CASE_VOTES
+        if length == 1:
+            votes[self._plurals.take(forms)] *= _PLURAL_VOTES
         ways = list(zip(forms.tolist(), (gaps * (length > 1)).tolist(), strict=True))
         totals = defaultdict[tuple[int, int], float](float)
         for way, vote in zip(ways, votes.tolist(), strict=True):
@@ -101,11 +112,8 @@ class NounPhrases:
         return tokens.label(start, start + length)
 
     @cached_property
-    def _form_votes(self) -> tuple[Array, Array]:
-        """The weight of each form's vote, as the last word of several and as the only word."""
-        corpus = self.tokens.corpus
-        votes = np.where(corpus.forms["capitals"] == 2, _CAPITALS_VOTES, 1)
-        return votes, votes * np.where(plurals(corpus), _PLURAL_VOTES, 1)
+    def _plurals(self) -> Array:
+        return plurals(self.tokens.corpus)
 
 
 def _same_neighbour(neighbours: Array, bounds: Array) -> Array:

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from searchclust.arrays import Array, offsets, unit_rows
-from searchclust.features import Role
+from searchclust.features import Role, Tokens
+from searchclust.text import SECTIONS, TITLE
 from searchclust.folders.labels.fields import fields
 from searchclust.folders.labels.language import hit_languages, label_language
 from searchclust.folders.labels.noun_phrases import NounPhrases
@@ -22,7 +23,9 @@ from searchclust.text.languages import CODES
 
 _SHARE_POWER, _PRECISION_POWER, _CLOSENESS_WEIGHT, _DEVIATION_WEIGHT = 0.8, 0.7, 5.0, 0.5
 # A phrase in less than this share of the hits is likely to be an example, and loses in proportion.
-_EXAMPLE = 0.16
+# A heading is held to more, since it also scores well for a small part of a mixed group.
+_EXAMPLE, _HEADING_EXAMPLE = 0.16, 0.25
+_UNTITLED = 0.6  # how much the share counts if no title has the phrase, unless it is a heading
 _SHORTLIST = 12  # phrases for each group
 _TITLE_WEIGHT = 2.0  # how much more a hit counts towards the share if its title has the phrase
 _BY_CHANCE = 0.8  # hits that are not counted towards a share, as one hit may hold anything
@@ -34,7 +37,7 @@ _HEADING, _HEADING_CLOSENESS = 2.5, (0.05, 0.25)
 _PREFERRED, _PREFERRED_SHARE = 1000.0, 0.15  # a preferred label wins from this share of the hits
 _OTHER_LANGUAGE, _OTHER_SCRIPT = 0.1, 0.5  # only in foreign hits; "XRD" in Chinese hits
 _FIELD_YIELDS = 0.95  # how much a field loses if the best phrase is in every hit
-_FIELD, _CLASS = 2.0, 0.8  # the worth of "Chemistry" and of the broader "Science"
+_FIELD, _CLASS = 2.0, 1.2  # the worth of "Chemistry" and of the broader "Science"
 _FIELD_CLOSENESS = (0.08, 0.22)  # a field counts for nothing below this range, and fully above
 _FIELD_OF_SNIPPETS = 0.3
 _MIXED = 0.15  # the share of hits in other languages from which a list counts as mixed
@@ -125,9 +128,14 @@ class Scorer:
             return np.diff(before.take(bounds, axis=1)).astype(np.float32)
 
         inside, titled = counts(hits, bounds), tokens.in_title.take(starts)
+        titled &= _first_with_title(tokens).take(hits)
         weighted = inside + (_TITLE_WEIGHT - 1) * counts(hits[titled], offsets(titled)[bounds])
         share = weighted / self._sizes * np.maximum(1 - _BY_CHANCE / np.maximum(inside, 0.5), 0)
-        precision = inside / (bounds[1:] - bounds[:-1] + 1).astype(np.float32)
+        everywhere = (bounds[1:] - bounds[:-1]).astype(np.float32)
+        precision = inside / (everywhere + 1)
+        # A phrase that most other hits hold too is the subject of the list, and not of the group.
+        precision *= 1 - (everywhere - inside) / (len(self._hits) - self._sizes + 1)
+        share *= np.where((weighted > inside) | phrases.heading, 1, _UNTITLED)
 
         forms = tokens.corpus.tokens.take(tokens.places.take(starts[bounds[:-1]]))
         in_script = tokens.corpus.forms["language"].take(forms) == self._language
@@ -139,7 +147,9 @@ class Scorer:
         )
         scores = share**_SHARE_POWER * precision**_PRECISION_POWER * worth.astype(np.float32)
         plain_share = inside / self._sizes
-        return scores * np.minimum(plain_share / np.float32(_EXAMPLE), 1), plain_share
+        return scores * np.minimum(
+            plain_share / np.where(phrases.heading, _HEADING_EXAMPLE, _EXAMPLE), 1
+        ), plain_share
 
     def _phrase_vectors(self, terms: Array) -> Array:
         """A unit vector for each row of terms, which are padded with -1."""
@@ -189,6 +199,15 @@ class Scorer:
         mean, square = (cosines @ weights)[..., 0], (cosines**2 @ weights)[..., 0]
         closeness: Array = mean - _DEVIATION_WEIGHT * np.sqrt(np.maximum(square - mean**2, 0))
         return closeness
+
+
+def _first_with_title(tokens: Tokens) -> Array:
+    """Which hits are the first with their title's words. A long thread is one vote, not many."""
+    words = tokens.keys.take(tokens.terms) * (tokens.terms < tokens.content_terms)
+    sums = np.add.reduceat(words, tokens.bounds[:-1])[TITLE::SECTIONS]
+    first = np.zeros(len(sums), bool)
+    first[np.unique(sums, return_index=True)[1]] = True
+    return first
 
 
 def _with_fields(phrases: list[Candidate], fields: list[Candidate]) -> list[Candidate]:
