@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from searchclust.registry import Registry
     from searchclust.result import Folder, Result
     from searchclust.search.hits import Hit
+    from searchclust.search.passages import Passage
 
 __all__ = [
     "Anchor",
@@ -27,6 +28,7 @@ __all__ = [
     "Hit",
     "Index",
     "Options",
+    "Passage",
     "Refiner",
     "Registry",
     "Result",
@@ -52,6 +54,7 @@ _MODULES = {
     "registry": ["Registry"],
     "result": ["Folder", "Result"],
     "search.hits": ["Hit"],
+    "search.passages": ["Passage"],
 }
 
 

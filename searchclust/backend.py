@@ -5,27 +5,29 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from searchclust.document import Document
+from searchclust.errors import PluginError
+from searchclust.plugin import Backend as Backend  # the manual shows it here
 from searchclust.settings import Settings
 
 if TYPE_CHECKING:
+    from searchclust.arrays import Array
     from searchclust.features import Collection
-    from searchclust.registry import Registry
-    from searchclust.text import Analyzer, Corpus
+    from searchclust.lazy import Memo
+    from searchclust.query import tree
+    from searchclust.search.hits import Findings
+    from searchclust.text import AnalysedDocuments, Analyzer, Corpus
 
 Facets = dict[str, list[tuple[str, int]]]
+Sort = Literal["best", "newest", "oldest"]
 
 
-@dataclass(frozen=True)
-class Filter:
-    """Keeps documents whose `field` has one of `values`, or a number from `low` to `high`."""
-
-    field: str
-    values: tuple[str, ...] = ()
-    low: float | None = None
-    high: float | None = None
+def commonest(counts: Mapping[str, int], most: int) -> list[tuple[str, int]]:
+    """A facet's values by falling count, then by name."""
+    return sorted(sorted(counts.items()), key=itemgetter(1), reverse=True)[:most]
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,21 @@ class Matches:
     total: int
     documents: Sequence[Document]
     words: Sequence[str]
-    """The words that the query asked for, patterns expanded."""
+    """The words to mark. From `Snapshot.search`, those that the query's patterns stand for."""
     corpus: Callable[[], Corpus]
     """The documents' excerpts around those words, as `Corpus.excerpts` gives them."""
     facets: Callable[[Sequence[str], int], Facets] | None = None
     """For each field, this many of its commonest values among all `total` matches."""
+    analysed: Callable[[], AnalysedDocuments] | None = None
+    """The whole documents. `Snapshot.search` and `fetch` must give them."""
+    # The core's ranking adds these two. A backend leaves them out.
+    findings: Findings | None = None
     suggestion: Callable[[], str | None] | None = None
-    """The query with its misspelt words mended, if it has any."""
+
+    def whole(self) -> AnalysedDocuments:
+        if self.analysed is None:
+            raise PluginError("The backend gave matches without their analysed documents.")
+        return self.analysed()
 
 
 class Snapshot(Protocol):
@@ -57,6 +67,14 @@ class Snapshot(Protocol):
     def size(self) -> int: ...
 
     @property
+    def fields(self) -> Sequence[str]:
+        """The metadata fields that some document has."""
+
+    @property
+    def languages(self) -> Mapping[str, int]:
+        """The number of documents in each language, the commonest first."""
+
+    @property
     def settings(self) -> Settings: ...
 
     @property
@@ -66,7 +84,30 @@ class Snapshot(Protocol):
     def collection(self) -> Collection | None:
         """What was learned from the documents, once there are enough of them."""
 
-    def search(self, query: str, limit: int, filters: Sequence[Filter]) -> Matches: ...
+    @property
+    def memo(self) -> Memo:
+        """Where the core keeps in memory what it has worked out for this state."""
+
+    def search(self, query: tree.Query, limit: int, sort: Sort = "best") -> Matches:
+        """The first matches by score or by `sort_date`, the undated last.
+
+        Ties go by score, and then by `text.key` of the id.
+        """
+
+    def count(self, queries: Sequence[tree.Query | tree.Clue]) -> list[int]:
+        """How many documents match each query, or hold each clue."""
+
+    def which(self, queries: Sequence[tree.Query], ids: Sequence[str]) -> Array:
+        """Queries × ids: whether each of these documents matches each query."""
+
+    def facets(self, query: tree.Query, fields: Sequence[str], most: int) -> Facets:
+        """For each field, its `most` commonest values among the matches."""
+
+    def near_spellings(self, query: tree.Fuzzy) -> Mapping[str, int]:
+        """The commonest words that a fuzzy word stands for, each with its number of documents."""
+
+    def vocabulary(self) -> Iterable[Corpus]:
+        """Corpora whose tables of forms hold the index's words, or at least those with a vector."""
 
     def fetch(self, ids: Sequence[str], words: Sequence[str] = ()) -> Matches:
         """These documents in this order, less any unknown id, as if `words` had found them."""
@@ -74,11 +115,11 @@ class Snapshot(Protocol):
     def scan(self) -> Iterator[Matches]:
         """Every document, in batches of bounded size."""
 
-    def ids_from(self, source: str) -> list[str]:
-        """The documents that were read from a file."""
+    def documents(self) -> Iterator[Document]:
+        """Every document. A damaged index gives all the intact ones before it raises."""
 
     def note(self, name: str) -> bytes | None:
-        """What `Writer.set_note` stored."""
+        """What `Writer.set_note` stored. A note that was damaged or lost is None."""
 
     def info(self) -> dict[str, Any]:
         """Facts for `searchclust info`, ready for JSON."""
@@ -115,13 +156,3 @@ class Store(Protocol):
     def writer(self) -> AbstractContextManager[Writer]: ...
 
     def close(self) -> None: ...
-
-
-@dataclass(frozen=True)
-class Backend:
-    """A kind of index. `open(location, create, options, plugins)` serves URLs of `schemes`."""
-
-    name: str
-    open: Callable[[str, bool, Mapping[str, Any], Registry], Store]
-    schemes: tuple[str, ...] = ()
-    summary: str = ""

@@ -3,28 +3,34 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 import msgspec
 
-from searchclust.backend import Matches, Snapshot, Store
+from searchclust.backend import Matches, Snapshot, Sort, Store
 from searchclust.document import Document, DocumentLike, as_documents
-from searchclust.errors import LimitError, NotFoundError, OptionError, QueryError
+from searchclust.errors import LimitError, OptionError, QueryError
 from searchclust.folders.method import Method
 from searchclust.folders.pipeline import group, parse_grouping
 from searchclust.options import parse_options
 from searchclust.plugin import Clusterer, Refiner
+from searchclust.query import tree
 from searchclust.registry import Registry, installed
 from searchclust.result import Result
-from searchclust.search.facets import parse_filters
+from searchclust.search.filters import Filters, parse_filters
 from searchclust.search.hits import Ranking
+from searchclust.search.passages import Passage
+from searchclust.search.question import read_question
+from searchclust.search.ranking import Match, Search, find
 from searchclust.settings import DEFAULT_HITS, MAX_HITS, Settings
 from searchclust.text import Analyzer, language_code
 
 if TYPE_CHECKING:
-    from searchclust.reading import Report
+    from searchclust.reading import Merge, Report
+    from searchclust.search.completion import Completion
 
+Topics = str | Iterable[str] | None
 Location = str | os.PathLike[str]
 
 
@@ -47,7 +53,8 @@ def open(
         if not serving:
             raise OptionError(f"No installed backend opens {scheme}:// addresses.")
     backend = serving[0] if is_url else plugins.get("backends", "whoosh")
-    parse_options(Settings, settings, "the index")  # before anything is created
+    # A mistake in the settings must create no index.
+    Analyzer.of(parse_options(Settings, settings, "the index"), plugins).find_segmenter()
     index = Index(backend.open(location, create, backend_options or {}, plugins), plugins)
     if settings:
         index.configure(**settings)
@@ -73,7 +80,7 @@ class Index:
         return True
 
     def __iter__(self) -> Iterator[Document]:
-        return (document for batch in self.store.snapshot().scan() for document in batch.documents)
+        return self.store.snapshot().documents()
 
     def close(self) -> None:
         self.store.close()
@@ -90,9 +97,15 @@ class Index:
         *,
         columns: Mapping[str, str] | None = None,
         reader: str | None = None,
+        merge: bool | None = None,
+        follow_links: bool | None = None,
+        prune: bool = False,
         progress: Callable[[int], None] | None = None,
     ) -> Report:
-        """Bring the index up to date with files and folders, as `searchclust index` does."""
+        """Bring the index up to date with files and folders, as `searchclust index` does.
+
+        A choice that is None stays as it was when these files were last read.
+        """
         from searchclust.sync import sync
 
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -101,9 +114,18 @@ class Index:
             [os.fspath(path) for path in listed],
             columns=columns,
             reader=reader,
+            merge=merge,
+            follow_links=follow_links,
+            prune=prune,
             plugins=self.plugins,
             progress=progress,
         )
+
+    def merges(self) -> list[Merge]:
+        """The documents that were made of several records."""
+        from searchclust.sync import merges
+
+        return merges(self.store.snapshot())
 
     def delete(self, ids: Iterable[str]) -> list[str]:
         """Remove documents, and return the ids of those that were there."""
@@ -121,66 +143,107 @@ class Index:
         query: str,
         *,
         hits: int | str = DEFAULT_HITS,
-        filters: Mapping[str, Any] | None = None,
+        filters: Filters = None,
+        match: Match = "auto",
+        sort: Sort = "best",
+        within: Topics = None,
+        passages: bool = False,
         algorithm: str | Clusterer | None = None,
         refine: str | Refiner | None = None,
         options: Mapping[str, Any] | None = None,
         **grouping: Any,
     ) -> Result:
-        """Group the best `hits` matches, or "all". The other keywords are those of `Grouping`."""
+        """Group the first `hits` matches, or "all". The other keywords are those of `Grouping`.
+
+        `match` is "all" for only the documents with every word, "any" for those with any, and
+        "auto" to add near matches when few have every word. `within` names topics of `browse`.
+        """
         snapshot = self.store.snapshot()
-        arrange = self._arranger(snapshot, algorithm, refine, options, grouping)
-        return arrange(query, _search(snapshot, query, hits, filters))
+        method = Method.choose(algorithm, refine, options, self.plugins)
+        choices = parse_grouping(grouping, snapshot.settings)
+        matches = self._matches(snapshot, query, hits, filters, match, sort, within, passages)
+        return group(query, matches, method, choices, snapshot.analyzer, snapshot.collection)
 
     def find(
         self,
         query: str,
         *,
         hits: int | str = DEFAULT_HITS,
-        filters: Mapping[str, Any] | None = None,
+        filters: Filters = None,
+        match: Match = "auto",
+        sort: Sort = "best",
+        within: Topics = None,
+        passages: bool = False,
     ) -> Result:
         """Search without making folders."""
-        ranking = Ranking(_search(self.store.snapshot(), query, hits, filters))
-        return Result(query, None, ranking.matches.total, ranking.hits(), [], ranking)
+        snapshot = self.store.snapshot()
+        matches = self._matches(snapshot, query, hits, filters, match, sort, within, passages)
+        return _without_folders(query, matches)
 
     def cluster(
         self,
         ids: Iterable[str],
         query: str | None = "",
         *,
+        finer_than: Iterable[Iterable[str]] = (),
         algorithm: str | Clusterer | None = None,
         refine: str | Refiner | None = None,
         options: Mapping[str, Any] | None = None,
         **grouping: Any,
     ) -> Result:
-        """Group chosen documents afresh. The words of `query` are kept out of the grouping."""
-        snapshot, wanted, query = self.store.snapshot(), _distinct(ids), str(query or "")
-        arrange = self._arranger(snapshot, algorithm, refine, options, grouping)
-        matches = snapshot.fetch(
-            wanted[: _limit(max(len(wanted), 1))], snapshot.analyzer.words(query)
-        )
-        if missing := set(wanted).difference(matches.ids):
-            raise NotFoundError(f"The index has no document {min(missing)!r}.")
-        return arrange(query, matches)
+        """Group chosen hits afresh. The words of `query` are marked, and kept out of the grouping.
 
-    def browse(self) -> Result:
-        """The whole collection as a tree of topics."""
+        `finer_than` lists the ids in each folder that they came from, which is then not repeated.
+        """
+        from searchclust.search.chosen import fetch_hits
+
+        snapshot, wanted, query = self.store.snapshot(), _distinct(ids), str(query or "")
+        method = Method.choose(algorithm, refine, options, self.plugins)
+        choices = parse_grouping(grouping, snapshot.settings)
+        matches = fetch_hits(snapshot, wanted[: _limit(max(len(wanted), 1))], query)
+        earlier = [list(folder) for folder in finer_than]
+        learned = snapshot.collection
+        return group(query, matches, method, choices, snapshot.analyzer, learned, earlier=earlier)
+
+    def passages(self, id: str, query: str = "") -> list[Passage]:
+        """All of a document's passages in order, each with `marks` for the words of `query`."""
+        from searchclust.search.chosen import all_passages
+
+        return all_passages(self.store.snapshot(), str(id), query)
+
+    def browse(self, filters: Filters = None) -> Result:
+        """The whole collection as a tree of topics. Filters leave the topics' ids as they are."""
         from searchclust.folders.browse import browse
 
-        return browse(self.store.snapshot(), self.plugins)
+        snapshot = self.store.snapshot()
+        if not (conditions := parse_filters(filters, snapshot.fields)):
+            return browse(snapshot, self.plugins)
+        kept = snapshot.search(tree.all_of(*conditions), max(snapshot.size, 1))
+        return browse(snapshot, self.plugins, set(kept.ids), kept.facets)
 
-    def similar(self, id: str, hits: int = 10) -> Result:
-        """The documents that are most like this one, without folders."""
-        from searchclust.search.similar import similar
+    def similar(self, id: str | None = None, hits: int = 10, *, text: str | None = None) -> Result:
+        """The documents that are most like the one with this id, or like any text."""
+        from searchclust.search.similar import similar_to_document, similar_to_text
 
-        return similar(self.store.snapshot(), str(id), _limit(hits))
+        snapshot = self.store.snapshot()
+        if id is not None and text is None:
+            return _without_folders("", similar_to_document(snapshot, str(id), _limit(hits)))
+        if id is None and isinstance(text, str):
+            return _without_folders("", similar_to_text(snapshot, text, _limit(hits)))
+        raise OptionError("similar takes either a document's id or text=, which is a string.")
+
+    def complete(self, typed: str, most: int = 8) -> list[Completion]:
+        """Topic labels, authors and titles that hold what was typed, each with its `query`."""
+        from searchclust.search.completion import complete
+
+        return complete(self.store.snapshot(), self.plugins, str(typed), most)
 
     @property
     def settings(self) -> Settings:
         return self.store.snapshot().settings
 
     def configure(self, **changes: Any) -> None:
-        """Save `Settings` with the index. A new `language` or `user_words` rebuilds it."""
+        """Save `Settings` with the index. A new language, segmenter or user word rebuilds it."""
         if _changed(self.settings, changes) != self.settings:
             self._save(changes, rebuild=False)
 
@@ -200,28 +263,44 @@ class Index:
             rebuild |= Analyzer.of(old) != Analyzer.of(new)
             writer.configure(new, rebuild=rebuild)
 
-    def _arranger(
+    def _matches(
         self,
         snapshot: Snapshot,
-        algorithm: str | Clusterer | None,
-        refine: str | Refiner | None,
-        options: Mapping[str, Any] | None,
-        grouping: Mapping[str, Any],
-    ) -> Callable[[str, Matches], Result]:
-        """Checks every choice before any searching is done."""
-        method = Method.choose(algorithm, refine, options, self.plugins)
-        checked = parse_grouping(grouping, snapshot.settings)
-        return lambda query, matches: group(
-            query, matches, method, checked, snapshot.analyzer, snapshot.collection
-        )
+        query: str,
+        hits: int | str,
+        filters: Filters,
+        match: Match,
+        sort: Sort,
+        within: Topics,
+        passages: bool,
+    ) -> Matches:
+        if not isinstance(query, str):
+            raise QueryError(f"A query is text, not {type(query).__name__}.")
+        for name, given, kind in ("match", match, Match), ("sort", sort, Sort):
+            if given not in get_args(kind):
+                raise OptionError(
+                    f"{name} must be one of {', '.join(get_args(kind))}, not {given!r}."
+                )
+        limit, conditions = _limit(hits), tuple(parse_filters(filters, snapshot.fields))
+        topics = (self._in_topics(snapshot, _distinct(within)),) if within else ()
+        search = Search(read_question(query, snapshot), limit, match, sort, conditions, topics)
+        if passages:
+            from searchclust.search.passage_hits import find_passages
+
+            return find_passages(snapshot, search)
+        return find(snapshot, search)
+
+    def _in_topics(self, snapshot: Snapshot, topic_ids: Sequence[str]) -> tree.Query:
+        from searchclust.folders.browse import topic_tree
+
+        topics = topic_tree(snapshot, self.plugins)
+        ids = (id_ for topic in topic_ids for id_ in topics.ids_in(topics.trail(topic)[-1]))
+        return tree.OneOf(tree.ID, tuple(ids))
 
 
-def _search(
-    snapshot: Snapshot, query: str, hits: int | str, filters: Mapping[str, Any] | None
-) -> Matches:
-    if not isinstance(query, str):
-        raise QueryError(f"A query is text, not {type(query).__name__}.")
-    return snapshot.search(query, _limit(hits), parse_filters(filters))
+def _without_folders(query: str, matches: Matches) -> Result:
+    ranking = Ranking(matches)
+    return Result(query, None, matches.total, ranking.hits(), [], ranking)
 
 
 def _limit(hits: int | str) -> int:

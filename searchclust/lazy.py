@@ -1,9 +1,12 @@
-"""A cached property without a lock."""
+"""Values that are computed when first needed, and then kept."""
 
 import functools
-from typing import TYPE_CHECKING
+import threading
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
 
-__all__ = ["cached_property"]
+__all__ = ["Memo", "cached_property"]
+Value = TypeVar("Value")
 
 if TYPE_CHECKING:
     from functools import cached_property
@@ -16,4 +19,19 @@ else:
             if instance is None:
                 return self
             value = instance.__dict__[self.attrname] = self.func(instance)
+            return value
+
+
+class Memo:
+    """Dear values by name. While one thread computes a value, the others wait for it."""
+
+    def __init__(self) -> None:
+        self._values: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
+
+    def get(self, name: Hashable, compute: Callable[[], Value]) -> Value:
+        with self._locks.setdefault(name, threading.Lock()):
+            if name not in self._values:
+                self._values[name] = compute()
+            value: Value = self._values[name]
             return value

@@ -141,6 +141,12 @@ class Result:
         suggest = self._ranking.matches.suggestion
         return suggest() if suggest else None
 
+    def facet(
+        self, field: str, containing: str = "", most: int | None = None
+    ) -> list[tuple[str, int]]:
+        """All of a field's values among the matches, or those that contain some text."""
+        return self._ranking.facet(field, containing, most)
+
     def folder(self, name: str | int) -> Folder:
         """The folder with this id, such as "2.1", "2.other" or "other", or with this label."""
         wanted = str(name).casefold()

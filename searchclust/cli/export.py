@@ -4,7 +4,7 @@ import click
 
 from searchclust.cli.options import Target, index_options
 from searchclust.cli.terminal import counted, counting, json_text, progress, tell, write
-from searchclust.errors import InputError
+from searchclust.errors import DamagedIndexError, InputError
 
 
 @click.command()
@@ -27,6 +27,8 @@ def export(file: Path | None, target: Target) -> None:
         try:
             with stream, progress("Exporting") as advance:
                 written = sum(bool(stream.write(line)) for line in counting(lines, advance))
+        except DamagedIndexError as error:
+            raise DamagedIndexError(f"{error} The others are in {file}.") from None
         except BaseException:
             file.unlink()  # a part must not pass for the whole
             raise

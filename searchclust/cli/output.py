@@ -23,17 +23,28 @@ class Output:
     folder: str | None = None
     top: int | None = None
     facets: bool = False
+    facet: str | None = None
     hint: bool = True
 
     def show(self, result: "Result") -> None:
         # With no hits there is nothing to open, and the heading says so.
         part = _narrowed(result, self.folder) if self.folder and result.hits else result
-        if self.format == "json":
+        if self.facet:
+            self._show_facet(result, self.facet)
+        elif self.format == "json":
             write_json(part.to_dict())
         elif self.format == "text":
             show(self._lines(result, part))
         else:
-            write(_as_file(part, self.format))
+            write(_as_file(part, self.format, is_folder=part is not result))
+
+    def _show_facet(self, result: "Result", wanted: str) -> None:
+        field, _, containing = wanted.partition("=")
+        counts = result.facet(field, containing, self.top)
+        if self.format == "json":
+            write_json([{"value": value, "count": count} for value, count in counts])
+        else:
+            show(render.heading(result) + render.facet_values(field, counts))
 
     def _lines(self, result: "Result", part: "Result") -> list[str]:
         folder = part.folders[0] if part.folders and part is not result else None
@@ -70,6 +81,11 @@ output_options = bundle(
         help=f"Hits to print for each folder.  [default: {render.BEST_HITS}; all of an open one]",
     ),
     click.Option(["--facets"], is_flag=True, help="Print the commonest values of the fields."),
+    click.Option(
+        ["--facet"],
+        metavar="FIELD[=TEXT]",
+        help="List all of a field's values among the matches, or those that contain the text.",
+    ),
 )
 
 
@@ -77,14 +93,12 @@ def _narrowed(result: "Result", name: str) -> "Result":
     try:
         folder = result.folder(name)
     except NotFoundError:
-        if name.casefold() != render.OTHER.casefold():
-            count = counted(len(result.folders), "folder")
-            raise NotFoundError(f"There is no folder {name!r}; this result has {count}.") from None
-        return replace(result, hits=result.other, folders=[])
-    return replace(result, hits=folder.hits, folders=[folder])
+        count = counted(len(result.folders), "folder")
+        raise NotFoundError(f"There is no folder {name!r}; this result has {count}.") from None
+    return replace(result, hits=folder.hits, folders=[] if folder.id == "other" else [folder])
 
 
-def _as_file(result: "Result", format: str) -> str:
+def _as_file(result: "Result", format: str, *, is_folder: bool) -> str:
     if format == "html":
         from searchclust.web.report import to_html
 
@@ -92,6 +106,6 @@ def _as_file(result: "Result", format: str) -> str:
     from searchclust import formats
 
     if format == "csv":
-        return formats.to_csv(result)
+        return formats.to_csv(result, once=is_folder)
     documents = [hit.document for hit in result.hits]
     return formats.to_ris(documents) if format == "ris" else formats.to_bibtex(documents)

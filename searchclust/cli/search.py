@@ -10,7 +10,7 @@ from searchclust.settings import DEFAULT_HITS
 
 
 def _filters(pairs: Sequence[list[str]]) -> dict[str, Any]:
-    from searchclust.search.facets import filters_from_text
+    from searchclust.search.filters import filters_from_text
 
     return filters_from_text(pairs)
 
@@ -22,7 +22,8 @@ filter_option = bundle(
         "--filter",
         "pairs",
         metavar="FIELD=VALUE",
-        help="Keep matches with this value, or in a range such as year=2018..2020. "
+        help="Keep matches with this value, or in a range such as year=2018..2020 "
+        "or date=2019-01..2019-06. "
         "Repeat a field to allow several values.",
     ),
 )
@@ -38,6 +39,23 @@ filter_option = bundle(
     metavar="N|all",
     help="How many of the best matches to group.",
 )
+@click.option(
+    "--match",
+    type=click.Choice(["auto", "all", "any"], case_sensitive=False),
+    default="auto",
+    help="all: only documents with every word. any: those with any of them. "
+    "auto: near matches join when few have every word.  [default: auto]",
+)
+@click.option(
+    "--sort",
+    type=click.Choice(["best", "newest", "oldest"], case_sensitive=False),
+    default="best",
+    help="The order of all the matches, of which the first are grouped.  [default: best]",
+)
+@click.option(
+    "--within", multiple=True, metavar="TOPIC", help="Search inside a topic of browse, such as 2.1."
+)
+@click.option("--passages", is_flag=True, help="Make passages the hits, not whole documents.")
 @filter_option
 @output_options
 @grouping_options
@@ -45,20 +63,21 @@ filter_option = bundle(
 @method_options
 def search(
     query: Sequence[str],
-    hits: str,
     filters: dict[str, Any],
     output: Output,
     grouping: dict[str, Any],
     target: Target,
     method: dict[str, Any],
+    **choices: Any,
 ) -> None:
     """Search the index and group the hits into labelled folders.
 
     \b
     searchclust search jaguar
+    searchclust search how do jaguars hunt
     searchclust search 'jaguar -car'
     searchclust search '"neural network" NOT image' --filter year=2018..
     searchclust search jaguar --folder 2 --format ris > cats.ris
     """
     with target.open() as index:
-        output.show(index.search(" ".join(query), hits=hits, filters=filters, **method, **grouping))
+        output.show(index.search(" ".join(query), filters=filters, **choices, **method, **grouping))

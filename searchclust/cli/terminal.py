@@ -4,8 +4,10 @@ import os
 import re
 import shutil
 import sys
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import accumulate
 from typing import Any, TypeVar
 
 import click
@@ -16,6 +18,7 @@ _UNSAFE_IN_DATA = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNESCAPED_IN_JSON = re.compile("[\x7f-\x9f]")
 # What precedes the host of a URL, or of one that was taken for a path and lost a slash.
 _CREDENTIALS = re.compile(r"(?<=:/)(/?)[^\s/]*:\S*@|(?<=://)[^\s/]+@")
+_SPINNER_COLUMNS = 20  # yaspin raises an error in a terminal much narrower than this
 T = TypeVar("T")
 
 
@@ -33,11 +36,13 @@ def styled(text: str, **style: Any) -> str:
 def cells(text: str) -> int:
     """The columns that a line takes up: two for a Chinese character, none for a style."""
     bare = click.unstyle(text)
-    if bare.isascii():
-        return len(bare)
-    from rich.cells import cell_len
+    return len(bare) if bare.isascii() else sum(map(_width, bare))
 
-    return cell_len(bare)
+
+def _width(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):  # accents and invisible marks
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
 
 
 def fitted(text: str, used: int, lines: int = 1) -> str:
@@ -45,9 +50,8 @@ def fitted(text: str, used: int, lines: int = 1) -> str:
     text, room = plain(text), lines * max(shutil.get_terminal_size().columns - used, 10)
     if not sys.stdout.isatty() or cells(text[: 2 * room]) <= room:
         return text
-    from rich.cells import set_cell_size
-
-    return set_cell_size(text, room - 1).rstrip() + "…"
+    ends = accumulate(map(_width, text[: 2 * room]))
+    return text[: sum(end < room for end in ends)].rstrip() + "…"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -96,17 +100,13 @@ def write_json(value: Any) -> None:
 @contextmanager
 def progress(activity: str, noun: str = "document") -> Iterator[Callable[[int], None]]:
     """Show on a terminal that work goes on. Call the function with the number done so far."""
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or shutil.get_terminal_size().columns < _SPINNER_COLUMNS:
         yield lambda done: None
         return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from yaspin import yaspin
 
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as display:
-        task = display.add_task(activity, total=None)
-        yield lambda done: display.update(task, description=f"{activity}: {counted(done, noun)}")
+    with yaspin(text=activity, timer=" {}", stream=sys.stderr) as spinner:
+        yield lambda done: setattr(spinner, "text", f"{activity}: {counted(done, noun)}")
 
 
 def counting(items: Iterable[T], advance: Callable[[int], None]) -> Iterator[T]:

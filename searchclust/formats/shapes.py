@@ -8,6 +8,16 @@ from typing import Annotated, Any, TypedDict
 from searchclust.options import about
 
 
+class PassageData(TypedDict):
+    document_id: Annotated[str, about("The id of the document that it is part of.")]
+    text: Annotated[str, about("Its whole text.")]
+    start: Annotated[int, about("Where it starts in the document's text, in characters.")]
+    end: Annotated[int, about("Where it ends there.")]
+    page: Annotated[int | None, about("Its page or slide, from 1.")]
+    heading: Annotated[str | None, about("The heading that it stands under.")]
+    url: Annotated[str | None, about("A link to this place in the document.")]
+
+
 class HitData(TypedDict):
     id: Annotated[str, about("The document's id.")]
     title: Annotated[str, about("Its title, which may be empty.")]
@@ -15,6 +25,8 @@ class HitData(TypedDict):
     marks: Annotated[list[list[int]], about("The start and end of each such word in the snippet.")]
     url: Annotated[str | None, about("The document's own address.")]
     score: Annotated[float, about("Higher is better. Scores compare only within one result.")]
+    exact: Annotated[bool, about("False for a near match, which lacks a word of the query.")]
+    passages: Annotated[list[PassageData], about("Its best passages, the best first.")]
     fields: Annotated[dict[str, Any], about("Its metadata, such as authors and year.")]
 
 

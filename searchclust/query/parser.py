@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from searchclust.errors import QueryError
-from searchclust.query import limits, syntax, tree
-from searchclust.query.ranges import between
+from searchclust.query import catalogue, limits, ranges, syntax, tree
 from searchclust.text import Analyzer, fold, is_unspaced
 from searchclust.text.forms import LETTER
 
@@ -15,10 +14,7 @@ _WILD = re.compile(rf"\*|\?{LETTER}")  # a question mark that ends a word is pun
 _GLOB = re.compile(rf"(?:{LETTER}|[*?])+")
 _PAUSE = re.compile(r"[;!?…—，。；！？、]|[,:](?!\d)|--")
 _POSSESSIVE = re.compile(r"(?<=\w)'[sS](?=\W*$)")
-_COMPARISON = re.compile(r"(?P<sign>[<>])(?P<equal>=?)(?P<end>.+)")
-_SPAN = re.compile(r"(?P<low>-?\d[\d./-]*?)?\.\.(?P<high>-?\d[\d./-]*)?")
-_NEGATIVE = re.compile(r"-\d+(?:\.\d+)?")
-_YEARS = re.compile(r"(?P<low>1[5-9]\d\d|20\d\d)[-–](?P<high>1[5-9]\d\d|20\d\d)")
+_LESS_NUMBER = re.compile(r"-\d\S*")  # as in "windows -10"
 
 
 def parse(text: str, analyzer: Analyzer, fields: Collection[str]) -> tree.Query:
@@ -36,14 +32,19 @@ class _Converter:
 
     def __init__(self, typed: str, analyzer: Analyzer, fields: Collection[str]) -> None:
         self._typed, self._analyzer, self._fields = typed, analyzer, fields
-        self._word_count = self._pattern_count = 0
+        self._seen_words, self._word_count, self._pattern_count = set[str](), 0, 0
 
-    def convert(self, node: Any) -> tree.Query | None:
-        query = self._group(node) if isinstance(node, syntax.Group) else self._leaf(node)
+    def convert(self, node: Any, plain: bool = True) -> tree.Query | None:
+        """`plain` says that no operator or boost stands over the node."""
+        plain = plain and node.boost == 1
+        if isinstance(node, syntax.Group):
+            query = self._group(node, plain and not node.operator)
+        else:
+            query = self._leaf(node, plain and not node.text.startswith("+"))
         return tree.Boost(query, node.boost) if query and node.boost != 1 else query
 
-    def _group(self, group: syntax.Group) -> tree.Query | None:
-        parts = [self.convert(node) for node in group]
+    def _group(self, group: syntax.Group, plain: bool) -> tree.Query | None:
+        parts = [self.convert(node, plain) for node in group]
         match group.operator:
             case "NOT":
                 return parts[0] and tree.Not(parts[0])
@@ -62,14 +63,14 @@ class _Converter:
             small[-1] = False  # no question ends in one, but "vitamin a" and "doctor who" do
         return _side_by_side(parts, small)
 
-    def _leaf(self, node: Any) -> tree.Query | None:
+    def _leaf(self, node: Any, plain: bool) -> tree.Query | None:
         field, word = node.fieldname or (None, None)
         if word is None or syntax.kind_of(node) == "range":
-            return self._clause(node, field)
+            return self._clause(node, field, plain and field is None)
         as_words = _all([self._text(None, word), self._clause(node, None)])
         return as_words if field == "text" else _any([self._clause(node, field), as_words])
 
-    def _clause(self, node: Any, field: str | None) -> tree.Query | None:
+    def _clause(self, node: Any, field: str | None, plain: bool = False) -> tree.Query | None:
         kind = syntax.kind_of(node)
         if field == tree.ID:
             return self._id(node, kind)
@@ -78,11 +79,23 @@ class _Converter:
             closed = node.match["open"] == "[", node.match["close"] == "]"
             return self._range(field, low, high, *closed)
         if kind == "phrase":
-            return self._phrase(field, node.text, max(int(node.match["slop"] or 1), 1))
+            phrase = self._phrase(field, node.text, max(int(node.match["slop"] or 1), 1))
+            return self._as_value(field, node.text, phrase) if tree.is_metadata(field) else phrase
         if kind == "address":
-            places = [field] if field or tree.URL not in self._fields else [None, tree.URL]
-            return _any(self._phrase(place, node.text) for place in places)
-        return self._bare(field, node.text)
+            return self._address(field, node.text)
+        if field is None and _LESS_NUMBER.fullmatch(node.text) and node.text != self._typed.strip():
+            excluded = self._text(None, node.text)
+            return excluded and tree.Not(excluded)
+        return self._bare(field, node.text, plain)
+
+    def _address(self, field: str | None, url: str) -> tree.Query | None:
+        """A URL finds documents that have it or mention it, and a DOI's link finds its paper."""
+        places = [field] if field or tree.URL not in self._fields else [None, tree.URL]
+        found = [self._phrase(place, url) for place in places]
+        doi_field = syntax.resolve_field("doi", self._fields)
+        if doi_field and field in (None, doi_field) and (doi := catalogue.doi_in_link(url)):
+            found.append(self._phrase(doi_field, doi))
+        return _any(found)
 
     def _id(self, node: Any, kind: str) -> tree.Query:
         if kind == "range":
@@ -93,7 +106,7 @@ class _Converter:
             return self._counted(tree.Pattern(tree.ID, text))
         return tree.Word(tree.ID, text)
 
-    def _bare(self, field: str | None, text: str) -> tree.Query | None:
+    def _bare(self, field: str | None, text: str, plain: bool) -> tree.Query | None:
         """What stands between two spaces."""
         if text == "*:*" or not text.strip("*"):
             return self._counted(tree.Everything(field))
@@ -106,21 +119,30 @@ class _Converter:
             return _all(self._counted(tree.Fuzzy(field, word, edits, prefix)) for word in words)
         if _WILD.search(text):
             return _all(self._glob(field, glob) for glob in _GLOB.findall(text))
-        return self._text(field, text)
+        if tree.is_metadata(field):
+            return self._as_value(field, text.rstrip(",;"), self._text(field, text))
+        return self._text(field, text, plain)
 
     def _short_range(self, field: str | None, text: str) -> tree.Query | None:
         """A range without brackets, if the text is one."""
-        if found := _COMPARISON.fullmatch(text):
-            ends = (found["end"], "") if found["sign"] == ">" else ("", found["end"])
-            return self._range(field, *ends, bool(found["equal"]), bool(found["equal"]))
-        if found := _SPAN.fullmatch(text):
-            return self._range(field, found["low"] or "", found["high"] or "")
-        if _NEGATIVE.fullmatch(text):  # as a word, it would lose its sign
-            return self._range(field, text, text)
-        if (found := _YEARS.fullmatch(text)) and found["low"] < found["high"]:
-            years = self._range(field, found["low"], found["high"])
-            return _any([years, self._phrase(field, text)])  # a value may be "2018-2019" itself
+        if compared := ranges.comparison(field, text):
+            return self._counted(compared)
+        if ends := ranges.dotted_ends(text):
+            return self._range(field, *ends)
+        if ends := ranges.year_ends(text):  # a value may be "2018-2019" itself
+            return _any([self._range(field, *ends), self._phrase(field, text)])
         return None
+
+    def _as_value(
+        self, field: str | None, text: str, as_words: tree.Query | None
+    ) -> tree.Query | None:
+        """In a metadata field, a number, a date or an ISBN matches however it is spelt."""
+        if catalogue.holds_isbns(field) and (isbn := catalogue.isbn_word(text)):
+            return _any([tree.Word(field, isbn), as_words])
+        equal = ranges.equal_to(field, text)
+        if equal and ranges.as_number(text) < 0:  # as a word, it would lose its sign
+            return equal
+        return _any([equal, as_words])
 
     def _glob(self, field: str | None, glob: str) -> tree.Query | None:
         if not _WILD.search(glob) or not glob.strip("*?"):
@@ -129,32 +151,36 @@ class _Converter:
         # Nobody can know where the segmenter cut, so the characters count by themselves too.
         return _any([pattern, self._text(field, glob)]) if is_unspaced(glob) else pattern
 
-    def _text(self, field: str | None, text: str) -> tree.Query | None:
+    def _text(self, field: str | None, text: str, plain: bool = False) -> tree.Query | None:
         """Words joined as in "COVID-19" are a phrase; those of a Chinese sentence are not."""
         parts: list[tree.Query | None] = []
         for piece in _PAUSE.split(text):
             if is_unspaced(piece) and not tree.is_metadata(field):
-                parts += [tree.Word(field, word) for word in self._words(piece)]
+                parts += [tree.Word(field, word, plain) for word in self._words(piece)]
             else:
-                parts.append(self._phrase(field, _POSSESSIVE.sub("", piece)))
-        small = [isinstance(p, tree.Word) and fold(p.text) in tree.SMALL_WORDS for p in parts]
+                parts.append(self._phrase(field, _POSSESSIVE.sub("", piece), plain=plain))
+        small = [part is not None and tree.is_small(part) for part in parts]
         return _side_by_side(parts, small) if is_unspaced(text) else _all(parts)
 
-    def _phrase(self, field: str | None, text: str, slop: int = 1) -> tree.Query | None:
+    def _phrase(
+        self, field: str | None, text: str, slop: int = 1, plain: bool = False
+    ) -> tree.Query | None:
         words = self._words(text)
         if len(words) > 1:
-            return tree.Phrase(field, text, slop)
-        return tree.Word(field, words[0]) if words else None
+            return tree.Phrase(field, text, slop, plain)
+        return tree.Word(field, words[0], plain) if words else None
 
     def _range(self, field: str | None, low: str, high: str, *closed: bool) -> tree.Query:
         if not low and not high:
             return self._counted(tree.Everything(field))
-        return self._counted(between(field, low, high, *closed))
+        return self._counted(ranges.between(field, low, high, *closed))
 
     def _words(self, text: str) -> list[str]:
         words = self._analyzer.words(text)
         self._word_count += len(words)
+        self._seen_words.update(map(str.lower, words))
         limits.check(self._word_count, limits.MAX_WORDS, "words")
+        limits.check(len(self._seen_words), limits.MAX_DIFFERENT_WORDS, "different words")
         return words
 
     def _counted(self, pattern: tree.Query) -> tree.Query:
@@ -187,7 +213,7 @@ def _seeks_text(query: tree.Query) -> bool:
     match query:
         case tree.And(parts) | tree.Or(parts):
             return any(map(_seeks_text, parts))
-        case tree.Boost(inner):
+        case tree.Boost(inner) | tree.Ranked(inner):
             return _seeks_text(inner)
         case tree.Not() | tree.Everything():
             return False

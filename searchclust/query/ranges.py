@@ -26,7 +26,18 @@ _DATES = [
     )
 ]
 _HAS_YEAR = re.compile(_YEAR)
-_NUMBER = re.compile(r"[-+]?(?:\d+(?:,\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_UNIT = r"(?:[A-Z]{0,3}[$€£¥￥₹₩₽%]|USD|EUR|GBP|CHF|CNY|RMB|JPY|元)"
+_NUMBER = re.compile(
+    rf"""(?P<sign>[-+−]?) (?:{_UNIT}\s?)? (?P<later_sign>-?)
+    (?: (?P<point> (?: \d+ (?:,\d{{3}})* (?:\.\d*)? | \.\d+ ) (?:[eE][-+]?\d+)? )  # 1,234.5
+      | (?P<comma> (?: \d+ | \d{{1,3}} (?:[.\s]\d{{3}})+ ) ,\d+ )                  # 1.234,5
+    ) (?:\s?{_UNIT})?""",
+    re.VERBOSE,
+)
+_COMPARISON = re.compile(r"(?P<sign>[<>])(?P<equal>=?)(?P<end>.+)")
+_SPAN = re.compile(r"(?=.*\d)(?P<low>-?\d[\d./-]*?)?\s*\.\.\s*(?P<high>-?\d[\d./-]*)?")
+_YEARS = re.compile(r"(?P<low>1[5-9]\d\d|20\d\d)[-–](?P<high>1[5-9]\d\d|20\d\d)")
+_EXACT_DIGITS = 15  # of a float; longer numbers, such as ids, are compared as text
 _LONGEST = 48  # of a number or a date
 _LONGEST_TEXT = 256
 AFTER = "~"  # sorts after any way to go on with a date
@@ -40,14 +51,16 @@ def value_key(text: str) -> int:
 
 def as_number(value: str) -> float:
     """What a range of numbers compares: the number, a date's year, or else NaN."""
-    if _is_number(value):
-        return float(value.replace(",", ""))
-    return float(date[:4]) if (date := _date(value)) else math.nan
+    if number := _number(value):
+        digits = number["point"] or re.sub(r"[.\s]", "", number["comma"]).replace(",", ".")
+        is_negative = number["sign"] in ("-", "−") or number["later_sign"]
+        return float(digits.replace(",", "")) * (-1 if is_negative else 1)
+    return float(date[:4]) if (date := as_date(value)) else math.nan
 
 
 def as_text(value: str) -> str:
     """What a range of text compares: a date as in "2019-03-01", or else the folded start."""
-    return _date(value) or fold(value[:_LONGEST_TEXT])
+    return as_date(value) or fold(value[:_LONGEST_TEXT])
 
 
 def between(
@@ -56,13 +69,13 @@ def between(
     """The range with these typed ends. An empty end is open."""
     ends = [end for end in (low, high) if end]
     if tree.is_metadata(field):
-        if all(map(_is_number, ends)):
+        if all(map(is_number, ends)):
             first, last = (as_number(end) if end else None for end in (low, high))
             if first is not None and last is not None and first > last:
                 return tree.Range(field, last, first, with_high, with_low)
             return tree.Range(field, first, last, with_low, with_high)
-        if all(map(_date, ends)):
-            start, stop = _date(low) or EARLIEST, _date(high) or LATEST
+        if all(map(as_date, ends)):
+            start, stop = as_date(low) or EARLIEST, as_date(high) or LATEST
             if start > stop + AFTER:
                 return between(field, high, low, with_high, with_low)
             # A year or a month stands for all its days.
@@ -76,11 +89,43 @@ def between(
     return tree.Range(field, fold(low) or None, fold(high) or None, with_low, with_high)
 
 
-def _is_number(value: str) -> bool:
-    return len(value) <= _LONGEST and _NUMBER.fullmatch(value) is not None
+def comparison(field: str | None, text: str) -> tree.Range | None:
+    """The range for text such as ">=5"."""
+    if not (found := _COMPARISON.fullmatch(text)):
+        return None
+    low, high = (found["end"], "") if found["sign"] == ">" else ("", found["end"])
+    return between(field, low, high, bool(found["equal"]), bool(found["equal"]))
 
 
-def _date(value: str) -> str | None:
+def dotted_ends(text: str) -> tuple[str, str] | None:
+    """The ends of text such as "1..5" or "2019-01..". An open end is empty."""
+    return (found["low"] or "", found["high"] or "") if (found := _SPAN.fullmatch(text)) else None
+
+
+def year_ends(text: str) -> tuple[str, str] | None:
+    """The ends of text such as "2018-2020"."""
+    found = _YEARS.fullmatch(text)
+    return (found["low"], found["high"]) if found and found["low"] < found["high"] else None
+
+
+def equal_to(field: str | None, text: str) -> tree.Range | None:
+    """The range that holds just this number or date, however it is spelt, if the text is one."""
+    if is_number(text):
+        return between(field, text, text) if sum(map(str.isdigit, text)) <= _EXACT_DIGITS else None
+    return between(field, text, text) if len(as_date(text) or "") > len("2019") else None
+
+
+def is_number(value: str) -> bool:
+    """A price or a percentage is one too, and the decimal mark may be a comma."""
+    return _number(value) is not None
+
+
+def _number(value: str) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(value) if len(value) <= _LONGEST else None
+
+
+def as_date(value: str) -> str | None:
+    """A date as "2019-03-01", or as much of that as the value gives."""
     if len(value) > _LONGEST or not _HAS_YEAR.search(value):
         return None
     found = next(filter(None, (date.fullmatch(value.lower()) for date in _DATES)), None)

@@ -9,8 +9,6 @@ from searchclust.lazy import cached_property
 from searchclust.query import tree
 from searchclust.text import Strings
 
-Inexact = tree.Pattern | tree.Fuzzy | tree.Range
-
 _WILDCARDS = re.compile(r"[*?]+")
 
 
@@ -28,7 +26,7 @@ class Vocabulary:
         self._starts, self._ends = bounds[:-1], bounds[1:] - 1
         self._sizes = self._ends - self._starts
 
-    def expand(self, query: Inexact) -> Array:
+    def expand(self, query: tree.Inexact) -> Array:
         """The rows of the words, in order."""
         match query:
             case tree.Pattern():
@@ -72,8 +70,7 @@ class Vocabulary:
         return kept
 
     def _near(self, spelling: str, distance: int, prefix: int) -> Array:
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
+        from editdistpy import damerau_osa
 
         # One edit adds at most one letter to the set of a word's letters, and removes at most one.
         own = np.uint64(sum({1 << (ord(letter) & 63) for letter in spelling}))
@@ -83,8 +80,9 @@ class Vocabulary:
         rows = rows[(abs(sizes - len(spelling)) <= distance) & (sizes > 0)]
         rows = rows[self._holding(self._starts[rows], spelling[:prefix])]
         words = self._words.take(rows).tolist()
-        edits = process.cdist([spelling], words, scorer=OSA.distance, score_cutoff=distance)[0]
-        close: Array = rows[edits <= distance]
+        # It gives -1 for a word that is farther away than `distance`.
+        edits = [damerau_osa.distance(spelling, word, distance) for word in words]
+        close: Array = rows[np.array(edits, int) >= 0]
         return close
 
     @cached_property

@@ -1,14 +1,13 @@
 """Snippets that centre on the query and mark its words, made from the stored tokens."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from searchclust.arrays import Array, offsets, run_starts, spans
-from searchclust.text import SECTIONS, TEXT, TITLE, Corpus, Kind, fold, is_unspaced
-from searchclust.text.normalize import simplify
+from searchclust.search.passages import unspaced_marks
+from searchclust.text import SECTIONS, TEXT, TITLE, Corpus, Kind
 
 _TOKENS = 36
 _LEAD = 12  # tokens before the first marked one
@@ -66,9 +65,7 @@ def _render(
     text, at = data[data > 0].tobytes().decode(), offsets(corpus.forms["size"][pieces])
     marked = np.flatnonzero((asked & (corpus.forms["kind"] < Kind.UNSPACED))[pieces])
     marks = list(zip(at[marked].tolist(), at[marked + 1].tolist(), strict=True))
-    if unspaced := sorted({fold(w) for w in words if is_unspaced(w)}, key=lambda w: (-len(w), w)):
-        pattern = f"(?:{'|'.join(map(re.escape, unspaced))})+"
-        marks = sorted(marks + [found.span() for found in re.finditer(pattern, simplify(text))])
+    marks = sorted(marks + unspaced_marks(text, words))
     edges = at[bounds].tolist()
     shares = np.searchsorted([start for start, _ in marks], edges).tolist()
     return [

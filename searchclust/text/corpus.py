@@ -8,7 +8,7 @@ import numpy as np
 
 from searchclust.arrays import Array, among, offsets, owners, spans
 from searchclust.lazy import cached_property
-from searchclust.text.forms import OPENS_HEADING, Kind, key, term_keys
+from searchclust.text.forms import END, OPENS_HEADING, Kind, describe, key, term_keys
 from searchclust.text.languages import CODES
 from searchclust.text.normalize import fold, is_unspaced
 from searchclust.text.strings import Strings
@@ -19,6 +19,7 @@ SECTIONS = 3
 END_FORM, ELLIPSIS_FORM = 0, 1
 HOLE = "、"
 HOLE_KEY = key(HOLE)
+LONG_TEXT = 400  # tokens; a longer text is ranked by its best passage
 
 _BLOCK = 20  # an excerpt is made of blocks of this many tokens
 _BLOCKS = np.array([3, 12, 3])  # and has at most this many for each section
@@ -74,6 +75,12 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.languages)
+
+    @classmethod
+    def empty(cls) -> "Corpus":
+        """No documents, and only the two forms that every corpus starts with."""
+        nothing, bounds = np.zeros(0, np.int32), np.zeros(1, np.int64)
+        return cls(nothing, nothing, bounds, np.zeros(0, np.uint8), *describe([END, " … "], "en"))
 
     @classmethod
     def concat(cls, parts: Sequence["Corpus"]) -> "Corpus":
@@ -208,25 +215,36 @@ class Corpus:
         ends[bounds[1:] - 1] = self.bounds[TEXT + 1 :: SECTIONS] - 1
         return Passages(bounds, starts, ends, headings[order])
 
-    def with_texts(self, rows: Array, starts: Array, ends: Array, counts: Array) -> "Corpus":
+    def text_lengths(self, rows: Array) -> Array:
+        """The number of tokens in these documents' texts."""
+        sections = rows * SECTIONS + TEXT
+        lengths: Array = self.bounds[sections + 1] - self.bounds[sections] - 1
+        return lengths
+
+    def with_texts(
+        self, rows: Array, starts: Array, ends: Array, counts: Array, *, bare: bool = False
+    ) -> "Corpus":
         """Some documents, with only the tokens from each of `starts` up to `ends` for their text.
 
-        `counts` says how many of those stretches each document has. A row may come twice.
+        `counts` says how many of those stretches each document has. A row may come twice. `bare`
+        leaves out titles and keywords.
         """
         lows, highs = (edge.reshape(-1, SECTIONS) for edge in self._sections(rows))
-        # A document's stretches: its title, its own, then the text's closing token and keywords.
-        first = offsets(counts + 2)
-        own = spans(first[:-1] + 1, first[1:] - 1)
+        if bare:
+            lows = highs - 1
+        # A document is its title, its stretches, the token that closes its text, and its keywords.
+        first = offsets(counts + 3)
+        title, closing, keywords = first[:-1], first[1:] - 2, first[1:] - 1
+        own = spans(title + 1, closing)
         begins, stops = np.empty((2, first[-1]), np.int64)
-        begins[first[:-1]], stops[first[:-1]] = lows[:, TITLE], highs[:, TITLE]
+        begins[title], stops[title] = lows[:, TITLE], highs[:, TITLE]
         begins[own], stops[own] = starts, ends
-        begins[first[1:] - 1], stops[first[1:] - 1] = highs[:, TEXT] - 1, highs[:, KEYWORDS]
+        begins[closing], stops[closing] = highs[:, TEXT] - 1, highs[:, TEXT]
+        begins[keywords], stops[keywords] = lows[:, KEYWORDS], highs[:, KEYWORDS]
         places, at = spans(begins, stops), offsets(stops - begins)
-        gaps = self.gaps[places]
-        gaps[at[own[begins[own] != stops[own - 1]]]] = ELLIPSIS_FORM
-        gaps[at[first[1:] - 1][begins[first[1:] - 1] != stops[first[1:] - 2]]] = ELLIPSIS_FORM
-        section_starts = np.stack([at[first[:-1]], at[first[:-1] + 1], at[first[1:] - 1] + 1], 1)
-        bounds = np.append(section_starts.ravel(), len(places))
+        gaps, joints = self.gaps[places], np.append(own, closing)
+        gaps[at[joints[begins[joints] != stops[joints - 1]]]] = ELLIPSIS_FORM
+        bounds = np.append(np.stack([at[title], at[title + 1], at[keywords]], 1).ravel(), at[-1])
         return self._compact(rows, self.tokens[places], gaps, bounds)
 
     def unstemmed(self) -> "Corpus":

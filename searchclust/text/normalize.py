@@ -16,6 +16,7 @@ UNSPACED = HAN + HIRAGANA + KATAKANA + HANGUL + SOUTHEAST_ASIAN
 ACCENTS = "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670\u00ad\u200c\u200d"
 
 _HAN = re.compile(f"[{HAN}]")
+_SOUTHEAST_ASIAN = re.compile(f"[{SOUTHEAST_ASIAN}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile(f"[{ACCENTS}]")
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
@@ -39,6 +40,18 @@ def fold(word: str) -> str:
 def is_unspaced(text: str) -> bool:
     """Whether the text has Chinese, Japanese, Korean, Thai or the like."""
     return not text.isascii() and _UNSPACED.search(text) is not None
+
+
+def character_runs(word: str) -> list[str]:
+    """Overlapping pieces of a word without spaces, each about as long as a syllable or a root.
+
+    They find it where the text was cut otherwise, or not at all, and find its relatives.
+    """
+    spelling = fold(word)
+    if not is_unspaced(spelling):
+        return []
+    size = 1 if _HAN.match(spelling) else 3 if _SOUTHEAST_ASIAN.match(spelling) else 2
+    return [spelling[start : start + size] for start in range(max(len(spelling) - size, 0) + 1)]
 
 
 def simplify(text: str) -> str:

@@ -9,7 +9,7 @@ from searchclust.errors import InputError, LimitError, OptionError
 from searchclust.folders.method import Method
 from searchclust.options import Model, Options, options_schema, parse_options
 from searchclust.registry import Registry
-from searchclust.search.facets import filters_from_text
+from searchclust.search.filters import filters_from_text
 from searchclust.settings import Grouping
 from searchclust.web.limits import MAX_OPTION_VALUE
 from searchclust.web.schemas import Clustering

@@ -30,7 +30,7 @@ def modules_after(*arguments):
 
 
 def test_help_imports_nothing_heavy():
-    assert not modules_after("--help") & {"numpy", "rich", "msgspec", "pluggy", "whoosh"}
+    assert not modules_after("--help") & {"numpy", "yaspin", "msgspec", "pluggy", "whoosh"}
 
 
 def test_a_search_loads_only_its_own_plugin(library):
@@ -41,7 +41,13 @@ def test_a_search_loads_only_its_own_plugin(library):
     assert {m for m in modules if m.startswith(prefixes)} == {
         "searchclust_plugins.clusterers.blend"
     }
-    assert not modules & {"rich", "searchclust.web", "searchclust.reading", "opensearchpy", "jieba"}
+    assert not modules & {
+        "yaspin",
+        "searchclust.web",
+        "searchclust.reading",
+        "opensearchpy",
+        "jieba",
+    }
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -121,7 +121,7 @@ def ids(index, query, **keywords):
 
 
 def test_queries_find_what_they_mean(index):
-    assert {query: set(ids(index, query)) for query in FOUND} == FOUND
+    assert {query: set(ids(index, query, match="all")) for query in FOUND} == FOUND
 
 
 def test_a_whole_word_ranks_above_a_part_of_one(index):
@@ -193,7 +193,7 @@ def test_a_user_word_stays_whole(open_index):
     index.add(
         [{"id": "whole", "text": "大语言模型的训练"}, {"id": "apart", "text": "语言很大的模型"}]
     )
-    assert ids(index, "大语言模型") == ["whole"]
+    assert ids(index, "大语言模型", match="all") == ["whole"]
 
 
 def test_a_misspelt_word_is_mended_in_place(index):

@@ -63,4 +63,4 @@ def test_an_index_whose_segmenter_is_gone_names_it_and_can_be_given_another(loca
     assert "no segmenter 'pairs'" in error_of("search", "图书馆", *at)
     assert "图书馆里有猫" in run("export", *at).stdout
     assert run_json("settings", "--clear", "segmenter", *at)["segmenter"] is None
-    assert run_json("search", "图书馆", *at)["total"] == 1
+    assert run_json("search", "图书馆", *at)["exact"] == 1

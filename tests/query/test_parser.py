@@ -42,8 +42,10 @@ def parsed(text):
         ("the x", And((X,), (Word(None, "the"),))),
         ("+the x", And((Word(None, "the"), X))),
         ("WHO x", And((Word(None, "WHO"), X))),
+        ("x -10", And((X, Not(Word(None, "10"))))),
+        ("-10", Word(None, "10")),
         ("the -x", And((Word(None, "the"), Not(X)))),
-        ("the year:1", And((Word(None, "the"), Word("year", "1")))),
+        ("the year:1", And((Word(None, "the"), Or((Range("year", 1, 1), Word("year", "1")))))),
     ],
 )
 def test_syntax(text, expected):
@@ -58,13 +60,14 @@ def test_other_punctuation_only_parts_words(text):
 @pytest.mark.parametrize(
     ("within", "over", "limit"),
     [
-        ("x" * 4000, "x" * 4001, "4,000 characters"),
-        (" ANDNOT ".join("x" * 300), "x " * 301, "300 words"),
+        ("x" * 10_000, "x" * 10_001, "10,000 characters"),
+        (" ANDNOT ".join("x" * 1000), "x " * 2001, "2,000 words"),
+        (" ".join(map(str, range(400))), " ".join(map(str, range(401))), "400 different"),
         ("NOT (x OR " * 32 + ")" * 32, "(" * 33 + "x", "32 levels"),
         ("x* " * 32, "x* " * 33, "32 wildcards"),
         ("x~3", "x~4", "3 edits"),
     ],
-    ids=["characters", "words", "nesting", "patterns", "edits"],
+    ids=["characters", "words", "different words", "nesting", "patterns", "edits"],
 )
 def test_limits(within, over, limit):
     parsed(within)

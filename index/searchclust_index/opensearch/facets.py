@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from searchclust.backend import Facets
+from searchclust.backend import Facets, commonest
 from searchclust.document import value_text
-from searchclust.search.facets import commonest
 from searchclust_index.opensearch.server import Json, Server
 
 # More values are asked for than shown, as the counts of shards and of spellings are added up.
 _SPARE = 100
+_MOST = 60_000  # the server's limit on the buckets of one request is a little higher
 
 
 def facets(
@@ -18,7 +18,9 @@ def facets(
     if not places:
         return {}
     # Numbered, as the server refuses some characters in a name.
-    asked = {str(n): _terms(*place, most + _SPARE) for n, place in enumerate(places.values())}
+    asked = {
+        str(n): _terms(*place, min(most, _MOST) + _SPARE) for n, place in enumerate(places.values())
+    }
     found = server.search(index, {"size": 0, "query": query, "aggs": asked})["aggregations"]
     return {
         name: commonest(_in_any_case(found[str(number)]["buckets"], tag), most)

@@ -1,21 +1,26 @@
 """An index that someone else built. Only searches are ever sent to it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NoReturn
 
-from searchclust.backend import Facets, Filter, Matches
+from searchclust.arrays import Array
+from searchclust.backend import Facets, Matches, Sort
 from searchclust.document import Document
 from searchclust.errors import StorageError
-from searchclust.lazy import cached_property
-from searchclust.query import parse
+from searchclust.lazy import Memo, cached_property
+from searchclust.query import tree
 from searchclust.settings import Settings
-from searchclust.text import Analyzer
+from searchclust.text import Analyzer, Corpus
+from searchclust_index.opensearch import counting
 from searchclust_index.opensearch.address import ServerOptions
+from searchclust_index.opensearch.dsl import pattern_words
 from searchclust_index.opensearch.facets import facets
 from searchclust_index.opensearch.foreign_fields import Fields
 from searchclust_index.opensearch.foreign_translator import ForeignTranslator
 from searchclust_index.opensearch.server import Json, Server
+from searchclust_index.opensearch.snapshot import listed
 
 _PAGE = 500
 
@@ -45,6 +50,9 @@ class ForeignSnapshot:
 
     def __init__(self, store: ForeignStore) -> None:
         self._store, self._server, self._fields = store, store.server, store.fields
+        self.fields, self.memo = store.fields.metadata, Memo()
+        self.languages: dict[str, int] = {}  # the server does not know them
+        self._translator = ForeignTranslator(self.analyzer, store.fields)
 
     @cached_property
     def size(self) -> int:
@@ -57,18 +65,40 @@ class ForeignSnapshot:
         writes = self._server.search(self._store.index, body)["aggregations"]["writes"]["value"]
         return f"{self.size}-{writes:.0f}"
 
-    def search(self, query: str, limit: int, filters: Sequence[Filter]) -> Matches:
-        translator = ForeignTranslator(self.analyzer, self._fields)
-        asked = translator.translate(parse(query, self.analyzer, self._fields.metadata), filters)
-        pages = list(self._pages({"query": asked}, limit))
+    def search(self, query: tree.Query, limit: int, sort: Sort = "best") -> Matches:
+        body: Json = {"query": self._translator.run(query)}
+        if sort != "best":
+            by_date = {self._fields.date(): "desc" if sort == "newest" else "asc"}
+            body |= {"sort": [by_date, "_score"], "track_scores": True}
+        pages = list(self._pages(body, limit))
         hits = [hit for _, page in pages for hit in page]
-        documents, scores = list(map(self._document, hits)), [hit["_score"] for hit in hits]
-        if translator.patterns:
-            translator.words += translator.words_in(self.analyzer.analyse(documents))
-        words = list(dict.fromkeys(translator.words))
-        ids, corpus = [d.id for d in documents], partial(self.analyzer.excerpts, documents, words)
-        counted = partial(self._facets, asked)
-        return Matches(ids, scores, pages[0][0], documents, words, corpus, counted)
+        matches = listed(list(map(self._document, hits)), self.analyzer)
+        has_patterns = any(isinstance(leaf, tree.Inexact) for leaf in tree.sought(query))
+        return replace(
+            matches,
+            scores=[hit["_score"] for hit in hits],
+            total=pages[0][0],
+            words=pattern_words(query, matches.whole()) if has_patterns else (),
+            facets=partial(self.facets, query),
+        )
+
+    def count(self, queries: Sequence[tree.Query | tree.Clue]) -> list[int]:
+        return counting.count(self._server, self._store.index, self._translator, queries)
+
+    def which(self, queries: Sequence[tree.Query], ids: Sequence[str]) -> Array:
+        place = self._server, self._store.index, self._translator
+        return counting.which(*place, queries, ids, str, self._fields.id_of)
+
+    def facets(self, query: tree.Query, fields: Sequence[str], most: int) -> Facets:
+        whole = self._fields.whole
+        places = {field: (whole[field], "") for field in fields if field in whole}
+        return facets(self._server, self._store.index, self._translator.run(query), places, most)
+
+    def near_spellings(self, query: tree.Fuzzy) -> dict[str, int]:
+        return {}
+
+    def vocabulary(self) -> list[Corpus]:
+        return []
 
     def fetch(self, ids: Sequence[str], words: Sequence[str] = ()) -> Matches:
         found: dict[str, Document] = {}
@@ -76,15 +106,15 @@ class ForeignSnapshot:
             query = self._fields.by_ids(ids[start : start + _PAGE])
             for _, hits in self._pages({"query": query}, _PAGE):
                 found |= {document.id: document for document in map(self._document, hits)}
-        return self._listed([found[id_] for id_ in ids if id_ in found], words)
+        return listed([found[id_] for id_ in ids if id_ in found], self.analyzer, words)
 
     def scan(self) -> Iterator[Matches]:
         for _, hits in self._pages({"sort": "_doc"}, None):
             if hits:
-                yield self._listed(list(map(self._document, hits)), ())
+                yield listed(list(map(self._document, hits)), self.analyzer)
 
-    def ids_from(self, source: str) -> list[str]:
-        return []
+    def documents(self) -> Iterator[Document]:
+        return (document for batch in self.scan() for document in batch.documents)
 
     def note(self, name: str) -> None:
         return None
@@ -113,12 +143,3 @@ class ForeignSnapshot:
         if "_source" not in hit:
             raise StorageError(f"The index at {self._server.location} keeps no _source to show.")
         return self._fields.document(hit)
-
-    def _listed(self, documents: list[Document], words: Sequence[str]) -> Matches:
-        ids, corpus = [d.id for d in documents], partial(self.analyzer.excerpts, documents, words)
-        return Matches(ids, [0.0] * len(ids), len(ids), documents, words, corpus)
-
-    def _facets(self, query: Json, fields: Sequence[str], most: int) -> Facets:
-        whole = self._fields.whole
-        places = {field: (whole[field], "") for field in fields if field in whole}
-        return facets(self._server, self._store.index, query, places, most)

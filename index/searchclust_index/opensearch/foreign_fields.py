@@ -68,9 +68,19 @@ class Fields:
             for role in ("title", "text", "url")
         )
         rest = {n: v[0] if len(v) == 1 else v for n, v in values.items() if n not in self._taken}
-        id_ = f"{hit['_index']}/{hit['_id']}" if self._qualifies_ids else hit["_id"]
-        own = {"id": id_, "title": title, "text": text, "url": urls[:1]}
+        own = {"id": self.id_of(hit), "title": title, "text": text, "url": urls[:1]}
         return as_document(own | {"fields": rest})
+
+    def id_of(self, hit: Json) -> str:
+        return f"{hit['_index']}/{hit['_id']}" if self._qualifies_ids else str(hit["_id"])
+
+    def date(self) -> str:
+        """The field to sort by: one that holds dates, or else a number called a year."""
+        dates = [name for name in self.metadata if self.types[name] in DATES]
+        years = [n for n in self.metadata if "year" in n.lower() and self.types[n] in NUMBERS]
+        if not dates + years:
+            raise OptionError("The index has no field of dates or years to sort by.")
+        return str((dates + years)[0])
 
     def by_ids(self, ids: Sequence[str]) -> Json:
         if not self._qualifies_ids:

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 
 from searchclust.document import value_text
 from searchclust.errors import QueryError
-from searchclust.query import tree
-from searchclust.query.ranges import AFTER, EARLIEST, LATEST
+from searchclust.query import AFTER, EARLIEST, LATEST, tree
 from searchclust.text import Analyzer
 from searchclust_index.opensearch.dsl import (
-    Leaf,
     Translator,
     any_of,
     between,
@@ -27,7 +25,7 @@ _DATE_UNITS = {4: "y", 7: "M", 10: "d"}  # by the length of what was typed
 
 class ForeignTranslator(Translator):
     def __init__(self, analyzer: Analyzer, fields: Fields) -> None:
-        super().__init__(analyzer, fields.metadata)
+        super().__init__(analyzer)
         self._fields = fields
 
     def all_of(self, queries: Sequence[tree.Query]) -> list[Json]:
@@ -41,14 +39,22 @@ class ForeignTranslator(Translator):
         ]
         return [any_of(clauses), {"bool": {"filter": needed}}]
 
-    def in_text(self, query: Leaf, sections: Sequence[str]) -> Json:
+    def in_text(self, query: tree.Leaf, sections: Sequence[str]) -> Json:
         return any_of(
             boosted(self._in(name, query), tree.BOOSTS[section])
             for section in sections
             for name in self._fields.roles[section]
         )
 
-    def in_metadata(self, query: Leaf, field: str) -> Json:
+    def clue_in(self, clue: tree.Clue, sections: Sequence[str]) -> Json:
+        # Their analyser decides what a word finds, so a spelling cannot be told from its stem.
+        return (
+            any_of([])
+            if clue.kind == "spelling"
+            else self.in_text(tree.Word(None, clue.text), sections)
+        )
+
+    def in_metadata(self, query: tree.Leaf, field: str) -> Json:
         if field == tree.ID:
             raise QueryError("In an index that searchclust did not build, an id takes no wildcard.")
         whole = self._fields.whole.get(field, field)
@@ -65,7 +71,7 @@ class ForeignTranslator(Translator):
         sections = [section] if section else tree.SECTION_FIELDS
         return [name for each in sections for name in self._fields.roles[each]]
 
-    def _in(self, name: str, query: Leaf) -> Json:
+    def _in(self, name: str, query: tree.Leaf) -> Json:
         kind = self._fields.types[name]
         match query:
             case tree.Everything():
@@ -80,6 +86,8 @@ class ForeignTranslator(Translator):
                 return _dates(name, query)
             case tree.Range(low=str()) | tree.Range(high=str()) if kind in NUMBERS:
                 raise QueryError(f"A range of {name} needs numbers.")
+            case tree.OneOf(field, values):
+                return self.one_of(field, values)
             case tree.Range(_, low, high):
                 return between(name, query, _spelt(low), _spelt(high))
         if kind not in STRINGS:

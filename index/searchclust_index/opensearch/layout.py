@@ -16,15 +16,13 @@ from xxhash import xxh3_128_hexdigest
 
 from searchclust.arrays import Array
 from searchclust.document import Document
-from searchclust.query.ranges import as_number, as_text, value_key
+from searchclust.query import UNDATED, as_number, as_text, searchable_text, sort_date, value_key
 from searchclust.query.tree import SECTION_FIELDS
-from searchclust.text import SECTIONS, Analyzer, Corpus, fold, key
-from searchclust.text.languages import CODES
+from searchclust.text import CODES, LONG_TEXT, SECTIONS, Analyzer, Corpus, fold, key
 from searchclust_index.opensearch.packing import CommonForms
 from searchclust_index.opensearch.server import Json
 from searchclust_index.records import metadata
 
-FORMAT = 1
 RECORD = "searchclust_document"  # also what tells our indexes from others
 VALUE_GAP = 1000  # positions between two values, which no phrase crosses
 _LONGEST_SPELLING = 230  # with a tag, below the 255 at which the server cuts a token in two
@@ -33,6 +31,8 @@ _LONGEST_VALUE = 8000  # characters, of which any fit in one of Lucene's terms
 _TOKENS = {"type": "text", "analyzer": "whitespace"}
 _COUNTED = _TOKENS | {"index_options": "freqs"}
 _BY_SECTION = {"terms": _COUNTED, "spellings": _COUNTED, "atoms": _TOKENS}
+# Each passage of a long text is a nested entry, and the server's own limit on those is too low.
+SETTINGS = {"mapping.nested_objects.limit": 10_000_000}
 MAPPING = {
     "dynamic": "strict",
     "_source": {"includes": [RECORD]},
@@ -42,8 +42,9 @@ MAPPING = {
         "bytes": {"type": "long", "index": False},
         "id": {"type": "keyword", "doc_values": False, "ignore_above": _LONGEST_VALUE},
         "order": {"type": "long"},
-        "source": {"type": "keyword", "doc_values": False},
         "language": {"type": "keyword"},
+        "date": {"type": "long"},
+        "passages": {"type": "nested", "properties": {"terms": _COUNTED}},
         "fields": {"type": "keyword"},
         "facets": {"type": "keyword", "index": False},
         "value_keys": {"type": "keyword", "doc_values": False},
@@ -57,7 +58,7 @@ MAPPING = {
 
 
 def digest(name: str) -> str:
-    """Stands for an id or a file's name, which may be longer than the server allows."""
+    """Stands for an id or another name, which may be longer than the server allows."""
     return xxh3_128_hexdigest(name.encode(errors="replace"))
 
 
@@ -104,17 +105,22 @@ def entries(
         "spellings": _spellings(corpus),
         "atoms": _by_section(atoms, firsts[corpus.bounds]),
     }
-    values = _Metadata(documents, analyzer)
+    values, passages = _Metadata(documents, analyzer), corpus.passages
+    is_long = corpus.text_lengths(np.arange(len(corpus))) > LONG_TEXT
     for row, (document, analysed) in enumerate(zip(documents, common.pack(corpus), strict=True)):
-        record = msgspec.json.encode(document)
+        record, date = msgspec.json.encode(document), sort_date(document)
+        own = range(*passages.bounds[row : row + 2]) if is_long[row] else ()
         yield {
             RECORD: record.decode(),
             "analysed": analysed,
             "bytes": len(record) + len(analysed),
             "id": document.id,
             "order": key(document.id) - (1 << 63),
-            "source": document.source and digest(document.source),
             "language": CODES[corpus.languages[row]],
+            "date": None if date == UNDATED else date,
+            "passages": [
+                {"terms": " ".join(terms[passages.starts[n] : passages.ends[n]])} for n in own
+            ],
             **values.entry(row),
             **{
                 f"{name}_{kind}": " ".join(sections[row * SECTIONS + section]) or None
@@ -129,12 +135,12 @@ class _Metadata:
 
     def __init__(self, documents: Sequence[Document], analyzer: Analyzer) -> None:
         self._pairs = list(map(metadata, documents))
-        texts = list(dict.fromkeys(text for pairs in self._pairs for _, text in pairs))
-        corpus = analyzer.values(texts)
+        distinct = list(dict.fromkeys(pair for pairs in self._pairs for pair in pairs))
+        corpus = analyzer.values(searchable_text(*pair) for pair in distinct)
         atoms = corpus.atoms()
         by_section = _by_section(atoms.keys, atoms.firsts[corpus.bounds])
-        self._atoms = dict(zip(texts, by_section[::SECTIONS], strict=True))
-        self._spellings = dict(zip(texts, _spellings(corpus)[::SECTIONS], strict=True))
+        self._atoms = dict(zip(distinct, by_section[::SECTIONS], strict=True))
+        self._spellings = dict(zip(distinct, _spellings(corpus)[::SECTIONS], strict=True))
 
     def entry(self, row: int) -> Json:
         pairs = self._pairs[row]
@@ -146,9 +152,11 @@ class _Metadata:
             "value_texts": [text_token(field, as_text(text)) for field, text in pairs],
             "value_numbers": [number_token(f, n) for f, n in numbers if not math.isnan(n)],
             "value_spellings": " ".join(
-                tag(field) + spelling for field, text in pairs for spelling in self._spellings[text]
+                tag(field) + spelling
+                for field, text in pairs
+                for spelling in self._spellings[field, text]
             ),
-            "value_atoms": [" ".join(atom_tokens(f, self._atoms[text])) for f, text in pairs],
+            "value_atoms": [" ".join(atom_tokens(f, self._atoms[f, text])) for f, text in pairs],
         }
 
 

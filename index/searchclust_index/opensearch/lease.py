@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import Self
 
 from searchclust.errors import BusyIndexError, SearchclustError
+from searchclust_index.manifest import new_name
 from searchclust_index.opensearch.server import ConflictError, Json
-from searchclust_index.opensearch.state import State, new_name, revision
+from searchclust_index.opensearch.state import SideIndex, revision
 
 WAIT = 30.0  # seconds that a writer waits for its turn
 ABANDONED = 25.0  # seconds without a renewal, after which the holder counts as dead
@@ -20,7 +21,7 @@ _POLL = 0.1
 class Lease:
     """An entry that its holder keeps rewriting. One that stands still may be taken over."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: SideIndex) -> None:
         self._state, self._held = state, Json()
         self._claim = {"holder": f"{os.getpid()} on {socket.gethostname()}", "claim": new_name()}
         self._renewing, self._done = threading.Lock(), threading.Event()

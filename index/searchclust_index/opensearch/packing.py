@@ -12,21 +12,19 @@ from xxhash import xxh3_64_intdigest
 
 from searchclust.arrays import Array, offsets
 from searchclust.lazy import cached_property
-from searchclust.text import SECTIONS, Analyzer, Corpus, Strings
-from searchclust.text.corpus import ELLIPSIS_FORM
-from searchclust.text.forms import FORM
+from searchclust.text import ELLIPSIS_FORM, FORM, SECTIONS, Corpus, Strings
 
 _MOST_COMMON = 40_000
 _LEAST_USES, _LONGEST = 3, 40  # of a common form: in one batch, and in characters
 _LEAST_GROWTH = 100  # or else the table is not worth storing again
 
-Edition = tuple[int, int]  # the size of the table at some time, and its checksum then
+TableState = tuple[int, int]  # the size of the table at some time, and its checksum then
 
 
 class Packed(msgspec.Struct, array_like=True):
     """`stream` is the tokens and then the gaps, as rows of `forms` followed by the common ones."""
 
-    edition: Edition
+    table: TableState
     language: int
     sizes: list[int]
     stream: bytes
@@ -42,7 +40,7 @@ class CommonForms(msgspec.Struct, dict=True):
 
     @classmethod
     def first(cls) -> "CommonForms":
-        fixed = Analyzer("en").analyse([])
+        fixed = Corpus.empty()
         return cls(fixed.forms.tobytes(), fixed.surfaces.data.tobytes())
 
     def grown(self, corpus: Corpus) -> "CommonForms":
@@ -57,7 +55,7 @@ class CommonForms(msgspec.Struct, dict=True):
 
     def pack(self, corpus: Corpus) -> Iterator[bytes]:
         """Each document."""
-        found, edition = self._find(corpus), self._edition(len(self._table))
+        found, table = self._find(corpus), self._state(len(self._table))
         for row, language in enumerate(corpus.languages.tolist()):
             bounds = corpus.bounds[row * SECTIONS : (row + 1) * SECTIONS + 1]
             places = slice(bounds[0], bounds[-1])
@@ -69,12 +67,12 @@ class CommonForms(msgspec.Struct, dict=True):
             arrays = stream, corpus.forms[own], corpus.surfaces.take(own).data
             sizes = np.diff(bounds).tolist()
             yield msgspec.msgpack.encode(
-                Packed(edition, language, sizes, *(array.tobytes() for array in arrays))
+                Packed(table, language, sizes, *(array.tobytes() for array in arrays))
             )
 
     def serves(self, parts: Sequence[Packed]) -> bool:
         """Not if the table has grown since it was read, or the index is a new one."""
-        return all(self._edition(each[0]) == each for each in {part.edition for part in parts})
+        return all(self._state(each[0]) == each for each in {part.table for part in parts})
 
     def unpack(self, parts: Sequence[Packed]) -> Corpus:
         """One or more documents as one corpus."""
@@ -111,7 +109,7 @@ class CommonForms(msgspec.Struct, dict=True):
         """The row of each of the corpus's forms, or -1."""
         return np.array([self._rows.get(record, -1) for record in _records(corpus.forms)])
 
-    def _edition(self, size: int) -> Edition:
+    def _state(self, size: int) -> TableState:
         if size not in self._checksums:
             self._checksums[size] = xxh3_64_intdigest(self.forms[: size * FORM.itemsize])
         return size, self._checksums[size]

@@ -160,8 +160,6 @@ class Server:
     def not_opensearch_error(self) -> StorageError:
         return StorageError(f"The server at {self.location} does not answer as OpenSearch does.")
 
-    stranger = not_opensearch_error
-
     def _first_page(
         self, index: str, body: Json, limit: int | None, page: int, parameters: Json
     ) -> Json:

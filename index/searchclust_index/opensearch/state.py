@@ -1,6 +1,5 @@
 """What an index keeps besides documents, in a small index beside it: `NAME.searchclust`."""
 
-import uuid
 from base64 import b64decode
 from collections.abc import Iterable
 from contextlib import suppress
@@ -8,9 +7,8 @@ from contextlib import suppress
 import msgspec
 
 from searchclust.errors import DamagedIndexError, StorageError
-from searchclust.settings import Settings
 from searchclust.text import Corpus
-from searchclust_index.opensearch.layout import FORMAT
+from searchclust_index.manifest import FORMAT, Manifest
 from searchclust_index.opensearch.packing import CommonForms, Packed
 from searchclust_index.opensearch.server import ConflictError, Json, Server
 
@@ -20,31 +18,21 @@ _PART_BYTES = 2_000_000
 _decode_packed = msgspec.msgpack.Decoder(Packed).decode
 
 
-class Manifest(msgspec.Struct):
-    """`learned` and the values of `notes` name blobs."""
+class ServerManifest(Manifest, kw_only=True):
+    """With what searches need to know of the documents, since asking each time is slow."""
 
-    version: str
-    settings: Settings
-    analyzer: str
-    format: int = FORMAT
     unfinished: bool = False  # a writer began to send, and has not been seen to end
     size: int = 0
     mean_bytes: float = 0
-    languages: dict[str, int] = {}
-    fields: list[str] = []
-    sections: list[str] = []  # those that some document fills
-    notes: dict[str, str] = {}
-    learned: str | None = None
-    learned_at: int = 0
-    changes: int = 0
+    languages: dict[str, int] = msgspec.field(default_factory=dict)
+    fields: list[str] = msgspec.field(default_factory=list)
+    sections: list[str] = msgspec.field(default_factory=list)  # those that some document fills
+    has_passages: bool = False
+    vocabulary: str | None = None  # names a blob
 
     @property
     def blobs(self) -> list[str]:
-        return [*self.notes.values(), *filter(None, [self.learned])]
-
-
-def new_name() -> str:
-    return uuid.uuid4().hex
+        return [*self.notes.values(), *filter(None, [self.learned, self.vocabulary])]
 
 
 def revision(answer: Json) -> Json:
@@ -52,7 +40,7 @@ def revision(answer: Json) -> Json:
     return {"if_seq_no": answer["_seq_no"], "if_primary_term": answer["_primary_term"]}
 
 
-class State:
+class SideIndex:
     """Entries are read by id, which needs no refresh, so every process sees a write at once."""
 
     def __init__(self, server: Server, index: str) -> None:
@@ -66,20 +54,20 @@ class State:
     def put(self, id_: str, content: object, **conditions: object) -> Json:
         return self.server.request("PUT", self.name, "_doc", id_, body=content, **conditions)
 
-    def manifest(self) -> Manifest:
+    def manifest(self) -> ServerManifest:
         if (entry := self.get("manifest")) is None:
             raise self.damaged(f"its settings, in the index {self.name}, are missing")
-        if (found := entry["_source"].get("format", FORMAT)) != FORMAT:
+        if (found := entry["_source"].get("format", 1)) not in range(1, FORMAT + 1):
             raise StorageError(
                 f"The index at {self.server.location} has format {found}, and this searchclust "
-                f"reads format {FORMAT}. Upgrade searchclust."
+                f"reads up to {FORMAT}. Upgrade searchclust."
             )
         try:
-            return msgspec.convert(entry["_source"], Manifest)
+            return msgspec.convert(entry["_source"], ServerManifest)
         except msgspec.ValidationError as error:
             raise self.damaged(f"its settings are invalid ({error})") from None
 
-    def save(self, manifest: Manifest) -> None:
+    def save(self, manifest: ServerManifest) -> None:
         self.put("manifest", manifest)
 
     def common_forms(self) -> CommonForms:

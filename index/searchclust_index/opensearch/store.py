@@ -9,8 +9,7 @@ from searchclust import Registry
 from searchclust.backend import Store
 from searchclust.errors import NotFoundError, OptionError, StorageError
 from searchclust.options import parse_options
-from searchclust.settings import Settings
-from searchclust.text import Analyzer
+from searchclust_index.manifest import FORMAT
 from searchclust_index.opensearch import layout, state
 from searchclust_index.opensearch.address import Address, ServerOptions
 from searchclust_index.opensearch.foreign import ForeignStore
@@ -18,7 +17,7 @@ from searchclust_index.opensearch.lease import Lease
 from searchclust_index.opensearch.packing import CommonForms
 from searchclust_index.opensearch.server import ConflictError, Json, Server
 from searchclust_index.opensearch.snapshot import ServerSnapshot
-from searchclust_index.opensearch.state import Manifest, State, new_name
+from searchclust_index.opensearch.state import ServerManifest, SideIndex
 from searchclust_index.opensearch.writer import ServerWriter
 
 
@@ -27,7 +26,7 @@ def open_store(location: str, create: bool, given: Mapping[str, Any], plugins: R
     server = Server(address, options.timeout)
     try:
         if create and not _describe(server, address.name):
-            _create(State(server, address.name), options)
+            _create(SideIndex(server, address.name), options)
         if not (found := _describe(server, address.name)):
             raise NotFoundError(f"There is no index at {server.location}.")
         if layout.RECORD not in found["fields"]:
@@ -36,16 +35,22 @@ def open_store(location: str, create: bool, given: Mapping[str, Any], plugins: R
             raise OptionError(f"{server.location} names several indexes. Name one.")
         if options.title or options.text or options.url:
             raise OptionError(f"searchclust built {server.location}: its fields need no mapping.")
-        return ServerStore(State(server, found["indices"][0]), plugins)  # the name may be an alias
+        return ServerStore(
+            SideIndex(server, found["indices"][0]), plugins
+        )  # the name may be an alias
     except BaseException:
         server.close()
         raise
 
 
 class ServerStore:
-    def __init__(self, state: State, plugins: Registry) -> None:
+    def __init__(self, state: SideIndex, plugins: Registry) -> None:
         self._state, self._server, self._plugins = state, state.server, plugins
         self._latest = ServerSnapshot(state, state.manifest(), plugins)
+        if self._latest.manifest.format < FORMAT:
+            # A user who may only read, or who finds another writer at work, searches it as it is.
+            with suppress(StorageError), self.writer():
+                pass
 
     def snapshot(self) -> ServerSnapshot:
         manifest, latest = self._state.manifest(), self._latest
@@ -61,7 +66,10 @@ class ServerStore:
         try:
             with Lease(self._state) as lease, tempfile.TemporaryFile() as spool:
                 writer = ServerWriter(self.snapshot(), lease, spool)
-                if writer.before.manifest.unfinished:  # take stock of what a dead writer sent
+                if writer.before.manifest.format < FORMAT:
+                    self._migrate(lease)
+                    writer = ServerWriter(self.snapshot(), lease, spool)
+                elif writer.before.manifest.unfinished:  # take stock of what a dead writer sent
                     writer.commit()
                     writer = ServerWriter(self.snapshot(), lease, spool)
                 yield writer
@@ -69,6 +77,16 @@ class ServerStore:
         except OSError as error:
             cause = error.strerror or error
             raise StorageError(f"Cannot write to {self._server.location}: {cause}.") from error
+
+    def _migrate(self, lease: Lease) -> None:
+        """Sends every document again under its own id. The format's number changes last."""
+        index = self._state.index
+        self._server.request("PUT", index, "_settings", body=layout.SETTINGS)
+        self._server.request("PUT", index, "_mapping", body=layout.MAPPING)
+        with tempfile.TemporaryFile() as spool:
+            writer = ServerWriter(self.snapshot(), lease, spool)
+            writer.configure(writer.before.settings, rebuild=True)
+            writer.commit()
 
     def close(self) -> None:
         self._server.close()
@@ -80,7 +98,7 @@ def _describe(server: Server, name: str) -> Json | None:
     if found.get("status") == 404:
         return None
     if not {"indices", "fields"} <= found.keys():
-        raise server.stranger()
+        raise server.not_opensearch_error()
     if found["indices"]:
         return found
     if "*" not in name:
@@ -93,7 +111,7 @@ def _has_field(server: Server, name: str, field: str) -> bool:
     return found is not None and field in found["fields"]
 
 
-def _create(new: State, options: ServerOptions) -> None:
+def _create(new: SideIndex, options: ServerOptions) -> None:
     """The documents' index comes last, so that whoever finds it finds its settings too."""
     server = new.server
     if new.index != new.index.lower() or {"*", ","} & set(new.index):
@@ -109,9 +127,9 @@ def _create(new: State, options: ServerOptions) -> None:
         raise StorageError(f"Cannot create {server.location}: the index {new.name} is in the way.")
     with Lease(new):
         if not _describe(server, new.index):
-            new.save(Manifest(new_name(), Settings(), Analyzer().fingerprint))
+            new.save(ServerManifest.first())
             new.save_common_forms(CommonForms.first())
             # Searches see a run's changes together, when its writer refreshes the index.
             settings = {"number_of_shards": options.shards, "refresh_interval": -1, **copies}
-            body = {"settings": settings, "mappings": layout.MAPPING}
+            body = {"settings": settings | layout.SETTINGS, "mappings": layout.MAPPING}
             server.request("PUT", new.index, body=body)

@@ -2,32 +2,34 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from searchclust.arrays import Array
 from searchclust.query import tree
-from searchclust.text import SECTIONS, Analyzer, Corpus, fold, is_unspaced, key, stem
+from searchclust.text import SECTIONS, Analyzer, Corpus, fold, is_unspaced, key, stem, term_keys
 from searchclust_index.opensearch import layout
 from searchclust_index.opensearch.dsl import (
-    Leaf,
     Translator,
     any_of,
+    best_of,
     between,
     boosted,
     constant,
     expanding,
 )
 from searchclust_index.opensearch.server import Json
-from searchclust_index.opensearch.state import Manifest
+from searchclust_index.opensearch.state import ServerManifest
 
 _SPELLING_WEIGHT = 0.5  # a spelling is rarer than its stem, and must not outscore it for that
 
 
 class OwnTranslator(Translator):
-    def __init__(self, analyzer: Analyzer, manifest: Manifest) -> None:
-        super().__init__(analyzer, manifest.fields)
+    def __init__(self, analyzer: Analyzer, manifest: ServerManifest) -> None:
+        super().__init__(analyzer)
         self._languages, self._sections = list(manifest.languages), manifest.sections
+        self._has_passages = manifest.has_passages
 
-    def in_text(self, query: Leaf, sections: Sequence[str]) -> Json:
+    def in_text(self, query: tree.Leaf, sections: Sequence[str]) -> Json:
         # The server limits the clauses of a query, so none is spent on an empty section.
         sections = [section for section in sections if section in self._sections]
         match query:
@@ -40,9 +42,45 @@ class OwnTranslator(Translator):
                 return self._phrase(text, slop, sections, self.analyzer.words(text))
             case tree.Everything():
                 return _in_each(sections, lambda s: {"exists": {"field": f"{s}_terms"}})
+            case tree.OneOf():
+                return any_of([])
         return _in_each(sections, lambda s: constant(expanding(f"{s}_spellings", query)))
 
-    def in_metadata(self, query: Leaf, field: str) -> Json:
+    def clues(self, clues: Sequence[tree.Clue]) -> Json:
+        """A long text scores by the better of its whole self and its best passage."""
+        terms = [c for c in clues if c.kind == "term" and not (c.field or c.flat)]
+        if not (self._has_passages and terms):
+            return super().clues(clues)
+
+        def summed(sections: Sequence[str]) -> Json:
+            return any_of(boosted(self.clue_in(clue, sections), clue.weight) for clue in terms)
+
+        in_passage = any_of(
+            boosted({"term": {"passages.terms": layout.token(term)}}, clue.weight)
+            for clue in terms
+            for term in term_keys([clue.text, *clue.also], self._languages).tolist()
+        )
+        best = {"nested": {"path": "passages", "score_mode": "max", "query": in_passage}}
+        text = best_of([summed(["text"]), best])
+        others = super().clues([clue for clue in clues if clue not in terms])
+        return any_of([text, summed(["title", "keywords"]), others])
+
+    def clue_in(self, clue: tree.Clue, sections: Sequence[str]) -> Json:
+        sections = [section for section in sections if section in self._sections]
+        if clue.kind == "term":
+            # One clause for each stem. A filter for each language would pass the server's limit.
+            terms = map(layout.token, term_keys([clue.text, *clue.also], self._languages).tolist())
+            stems = [_in_each(sections, partial(_token_in, "terms", term)) for term in terms]
+            return best_of(stems)
+        if clue.kind == "spelling":
+            spellings = (layout.spelling_token(fold(text)) for text in (clue.text, *clue.also))
+            return best_of(
+                [_in_each(sections, partial(_token_in, "spellings", s)) for s in spellings]
+            )
+        atoms = [layout.token(key(character)) for character in fold(clue.text)]
+        return _in_each(sections, lambda section: _in_order(f"{section}_atoms", atoms, 1))
+
+    def in_metadata(self, query: tree.Leaf, field: str) -> Json:
         match query:
             case tree.Range(low=str()) | tree.Range(high=str()):
                 # The other end stops at the first or last text with this field's tag.
@@ -54,7 +92,7 @@ class OwnTranslator(Translator):
                 high = layout.number_token(field, _or(high_number, math.inf))
                 return between("value_numbers", query, low, high)
             case tree.Word() | tree.Phrase():
-                atoms = _atoms(self.analyzer.phrases([query.text], "en").unstemmed())
+                atoms = _atoms(self.analyzer.values([query.text]))
                 slop = min(getattr(query, "slop", 1), layout.VALUE_GAP)
                 return _in_order("value_atoms", layout.atom_tokens(field, atoms), slop)
             case tree.Pattern(tree.ID):
@@ -77,8 +115,8 @@ class OwnTranslator(Translator):
             return stemmed
         # Most stemmers need the accents that a query may lack, so try the spelling too.
         spelling = layout.spelling_token(fold(word))
-        spelt = _in_each(sections, lambda s: {"term": {f"{s}_spellings": spelling}})
-        return {"dis_max": {"queries": [stemmed, boosted(spelt, _SPELLING_WEIGHT)]}}
+        spelt = _in_each(sections, partial(_token_in, "spellings", spelling))
+        return best_of([stemmed, boosted(spelt, _SPELLING_WEIGHT)])
 
     def _phrase(
         self, text: str, slop: int, sections: Sequence[str], scored_words: Sequence[str]
@@ -116,7 +154,11 @@ def _in_each(sections: Sequence[str], query: Callable[[str], Json]) -> Json:
 
 
 def _term(section: str, word: str, language: str) -> Json:
-    return {"term": {f"{section}_terms": layout.token(key(stem(word, language)))}}
+    return _token_in("terms", layout.token(key(stem(word, language))), section)
+
+
+def _token_in(kind: str, token: str, section: str) -> Json:
+    return {"term": {f"{section}_{kind}": token}}
 
 
 def _atoms(phrase: Corpus) -> Array:

@@ -13,12 +13,12 @@ from searchclust.errors import SearchclustError
 from searchclust.features import Collection
 from searchclust.query.tree import SECTION_FIELDS
 from searchclust.settings import Settings
-from searchclust.text import Analyzer
-from searchclust_index.opensearch import bulk, layout
+from searchclust.text import Analyzer, Corpus
+from searchclust_index.manifest import new_name
+from searchclust_index.opensearch import bulk, layout, vocabulary
 from searchclust_index.opensearch.lease import Lease
 from searchclust_index.opensearch.server import Json
 from searchclust_index.opensearch.snapshot import ServerSnapshot
-from searchclust_index.opensearch.state import new_name
 from searchclust_index.records import encode_document
 
 _BATCH_BYTES = 1_000_000  # of records that are analysed together
@@ -52,7 +52,9 @@ class ServerWriter:
     def configure(self, settings: Settings, *, rebuild: bool) -> None:
         self._settings, self._rebuild = settings, rebuild
         if rebuild:
-            self.add(document for batch in self.before.scan() for document in batch.documents)
+            # What a dead writer sent is not yet shown, and must not be replaced by an older copy.
+            self._server.refresh(self._index)
+            self.add(self.before.documents())
 
     def commit(self) -> None:
         manifest, before = self._manifest, self.before
@@ -74,9 +76,10 @@ class ServerWriter:
         saved = {name: self._state.save_blob(new_name(), new) for name, new in notes.items()}
         manifest.notes, manifest.settings = manifest.notes | saved, self._settings
         if self._rebuild:
-            manifest.analyzer, manifest.learned = analyzer.fingerprint, None
+            manifest.mark_rebuilt(analyzer)
         self._publish()
-        self._learn()
+        sample = ServerSnapshot(self._state, manifest, None).sample
+        manifest.relearn(manifest.size, sample, self._save_collection)
         manifest.unfinished = False
         self._save()
         # A search that is under way may still want those of the state before.
@@ -84,6 +87,7 @@ class ServerWriter:
 
     def _send(self, analyzer: Analyzer) -> None:
         common = self._state.common_forms()
+        words = known_words = Corpus.empty() if self._rebuild else self.before.vocabulary()[0]
         for batch in self._batches():
             documents = [change for change in batch.values() if change is not None]
             corpus = analyzer.analyse(documents)
@@ -94,6 +98,9 @@ class ServerWriter:
             self._manifest.changes += len(batch)
             changes = ((id_, next(entries) if change else None) for id_, change in batch.items())
             bulk.send(self._server, self._index, changes)
+            words = vocabulary.grown(words, corpus)
+        if words is not known_words:
+            self._manifest.vocabulary = self._state.save_blob(new_name(), vocabulary.encode(words))
 
     def _batches(self) -> Iterator[dict[str, Document | None]]:
         """A batch has each id's last change only, so that a retry cannot upset their order."""
@@ -114,6 +121,7 @@ class ServerWriter:
         asked: Json = {name: {"terms": {"field": name, "size": _MOST_FIELDS}} for name in _LISTED}
         asked["bytes"] = {"stats": {"field": "bytes"}}
         filled = {name: {"exists": {"field": f"{name}_terms"}} for name in SECTION_FIELDS}
+        asked["passages"] = {"nested": {"path": "passages"}}
         asked["sections"] = {"filters": {"filters": filled}}
         found = self._server.search(self._index, {"size": 0, "aggs": asked})["aggregations"]
         fields, languages = (
@@ -123,19 +131,14 @@ class ServerWriter:
         manifest = self._manifest
         manifest.size, manifest.mean_bytes = found["bytes"]["count"], found["bytes"]["avg"] or 0
         manifest.fields, manifest.languages = sorted(fields), languages
+        manifest.has_passages = bool(found["passages"]["doc_count"])
         manifest.sections = [s for s in filled if found["sections"]["buckets"][s]["doc_count"]]
         self._save()
 
-    def _learn(self) -> None:
-        manifest = self._manifest
-        if manifest.size < Collection.LEAST:
-            manifest.learned = None
-        elif not manifest.learned or Collection.is_stale(manifest.learned_at, manifest.changes):
-            sample = ServerSnapshot(self._state, manifest, None).sample(Collection.SAMPLE)
-            arrays = io.BytesIO()
-            np.savez(arrays, **vars(Collection.learn(sample)))
-            manifest.learned = self._state.save_blob(new_name(), arrays.getvalue())
-            manifest.learned_at, manifest.changes = manifest.size, 0
+    def _save_collection(self, collection: Collection) -> str:
+        arrays = io.BytesIO()
+        np.savez(arrays, **vars(collection))
+        return self._state.save_blob(new_name(), arrays.getvalue())
 
     def _save(self) -> None:
         self._lease.renew()

@@ -4,7 +4,6 @@ Layout: the arrays, each aligned to 64 bytes; a JSON directory; its length; its 
 """
 
 import mmap
-import os
 import struct
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -17,7 +16,8 @@ from xxhash import xxh3_64_intdigest
 
 from searchclust.arrays import Array
 from searchclust.errors import DamagedIndexError
-from searchclust.text.forms import FORM
+from searchclust.text import FORM
+from searchclust_index.whoosh.durable import sync_file
 
 _TRAILER = struct.Struct("<QQ")
 Model = TypeVar("Model")
@@ -44,8 +44,7 @@ def write_arrays(path: Path, content: Mapping[str, Any]) -> None:
             file.write(bytes(-file.tell() % 64))
         listing = msgspec.json.encode(directory)
         file.write(listing + _TRAILER.pack(len(listing), xxh3_64_intdigest(listing)))
-        file.flush()
-        os.fsync(file.fileno())
+        sync_file(file)
 
 
 class ArrayFile:
@@ -60,7 +59,7 @@ class ArrayFile:
                 listing = self._verified(self._data[: -_TRAILER.size][-size:], checksum)
                 self._directory = msgspec.json.decode(listing, type=dict[str, _Entry])
             except (ValueError, struct.error):
-                raise self._damaged() from None
+                raise self.damaged() from None
 
     @property
     def size(self) -> int:
@@ -70,14 +69,16 @@ class ArrayFile:
         """An array's length, without the cost of verifying it."""
         return self._directory[name].shape[0]
 
-    def array(self, name: str) -> Array:
+    def array(self, name: str, *, verify: bool = True) -> Array:
         try:
             entry = self._directory[name]
-            data = self._verified(self._data[entry.start : entry.end], entry.checksum)
+            data = self._data[entry.start : entry.end]
+            if verify:
+                self._verified(data, entry.checksum)
             kind = FORM if entry.kind == "form" else np.dtype(entry.kind)
             return np.frombuffer(data, kind).reshape(entry.shape)
         except (KeyError, TypeError, ValueError):
-            raise self._damaged() from None
+            raise self.damaged() from None
 
     def load(self, name: str, model: type[Model]) -> Model:
         """A dataclass of arrays, as it was given to `write_arrays`."""
@@ -92,10 +93,10 @@ class ArrayFile:
 
     def _verified(self, data: memoryview, checksum: int) -> memoryview:
         if xxh3_64_intdigest(data) != checksum:
-            raise self._damaged()
+            raise self.damaged()
         return data
 
-    def _damaged(self) -> DamagedIndexError:
+    def damaged(self) -> DamagedIndexError:
         cause = f"{self.path.name} is not as it was written"
         return DamagedIndexError(f"The index in {self.path.parent} is damaged: {cause}.")
 

@@ -19,6 +19,7 @@ from searchclust.arrays import Array, locate
 from searchclust.query.tree import ID, SECTION_FIELDS
 from searchclust.text import SECTIONS, term_keys
 from searchclust_index.records import decode_document
+from searchclust_index.whoosh.arrayfile import ArrayFile
 from searchclust_index.whoosh.postings import Found
 from searchclust_index.whoosh.segment import Segment
 
@@ -67,7 +68,7 @@ class ArrayCodec(base.Codec):  # type: ignore[misc]
 
 
 def _opened(storage: Any, entry: ArraySegment) -> Segment:
-    return Segment(Path(storage.folder, entry.make_filename(".arr")))
+    return Segment(ArrayFile(Path(storage.folder, entry.make_filename(".arr"))))
 
 
 class _Terms(base.TermsReader):  # type: ignore[misc]

@@ -8,7 +8,6 @@ import io
 import os
 import pickle
 import re
-import secrets
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -20,18 +19,18 @@ import numpy as np
 from whoosh.filedb.filestore import RamStorage
 from whoosh.filedb.structfile import StructFile
 from whoosh.index import TOC
-from whoosh.util.filelock import FileLock, try_for
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from searchclust.errors import BusyIndexError, DamagedIndexError, StorageError
-from searchclust.settings import Settings
+from searchclust_index.manifest import FORMAT, Manifest, new_name
 from searchclust_index.whoosh.arrayfile import ArrayFile, write_arrays
 from searchclust_index.whoosh.codec import INDEX_NAME, SCHEMA, ArraySegment
+from searchclust_index.whoosh.durable import sync_file, sync_folder
 
-FORMAT = 1
 LOCK_WAIT = 30  # seconds
 
 _LOCK = f"{INDEX_NAME}_WRITELOCK"
+_HOLDER = f"{INDEX_NAME}_WRITER"  # names the process that holds the lock
 _TOC = re.compile(rf"_{INDEX_NAME}_(\d+)\.toc")
 _OURS = re.compile(
     rf"{_TOC.pattern}(\.new)?|({INDEX_NAME}|learned|note|cache_[0-9a-f]{{16}})_[0-9a-f]{{16}}\.arr"
@@ -39,22 +38,6 @@ _OURS = re.compile(
 _TRAILER = struct.Struct("<IQQ")  # format, length of the manifest, checksum of all before it
 Name = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{16}\Z")]
 _Entry = tuple[Name, int, list[Annotated[int, msgspec.Meta(ge=0)]]]
-
-
-class Manifest(msgspec.Struct):
-    """What a commit holds besides segments."""
-
-    version: Name
-    settings: Settings
-    analyzer: str
-    notes: dict[str, Name] = {}
-    learned: Name | None = None
-    learned_at: int = 0  # documents in the index then
-    changes: int = 0  # documents added or deleted since
-
-
-def new_name() -> str:
-    return secrets.token_hex(8)
 
 
 class IndexFolder:
@@ -74,7 +57,7 @@ class IndexFolder:
 
     def strangers(self) -> list[str]:
         """Files that a creation cut short cannot have left."""
-        leftovers = (_LOCK, f"{self.toc(0).name}.new", ".DS_Store")
+        leftovers = (_LOCK, _HOLDER, f"{self.toc(0).name}.new", ".DS_Store")
         return sorted(file.name for file in self.path.iterdir() if file.name not in leftovers)
 
     def has_segments(self) -> bool:
@@ -92,6 +75,9 @@ class IndexFolder:
                     f"to {FORMAT}. Upgrade searchclust."
                 )
             manifest = msgspec.json.decode(data[: -_TRAILER.size][-size:], type=Manifest)
+            # These become parts of paths, so they must not lead out of the folder.
+            names = [manifest.version, *filter(None, [manifest.learned]), *manifest.notes.values()]
+            msgspec.convert(names, list[Name])
             return manifest, _read_segments(data, generation)
         except StorageError:
             raise
@@ -100,13 +86,13 @@ class IndexFolder:
 
     def commit(self, generation: int, manifest: Manifest, segments: Sequence[ArraySegment]) -> None:
         final, ours = self.toc(generation), msgspec.json.encode(manifest)
-        data = _whoosh_toc(generation, segments) + ours + _TRAILER.pack(FORMAT, len(ours), 0)[:-8]
+        trailer = _TRAILER.pack(manifest.format, len(ours), 0)[:-8]
+        data = _whoosh_toc(generation, segments) + ours + trailer
         draft = final.with_name(f"{final.name}.new")
         draft.unlink(missing_ok=True)
         with draft.open("xb") as file:
             file.write(data + xxh3_64_intdigest(data).to_bytes(8, "little"))
-            file.flush()
-            os.fsync(file.fileno())
+            sync_file(file)
         sync_folder(self.path)  # the new files' names, before anything points at them
         draft.replace(final)
         sync_folder(self.path)
@@ -142,29 +128,31 @@ class IndexFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        if (self.path / _LOCK).is_symlink():  # writing through it would harm another file
-            raise self.damaged(f"{_LOCK} is a link")
-        lock = FileLock(str(self.path / _LOCK))
-        if not try_for(lock.acquire, timeout=LOCK_WAIT, delay=0.02):
-            holder = (self.path / _LOCK).read_text(errors="replace").strip() or "unknown"
-            raise BusyIndexError(f"Process {holder} is writing to the index in {self.path}.")
+        import filelock  # slow to import, and searches never need it
+
+        holder = self.path / _HOLDER
+        for name in _LOCK, _HOLDER:
+            if (self.path / name).is_symlink():  # writing through it would harm another file
+                raise self.damaged(f"{name} is a link")
+        lock = filelock.FileLock(self.path / _LOCK)
         try:
-            os.write(lock.fd, f"{os.getpid():<10}".encode())
+            lock.acquire(timeout=LOCK_WAIT, poll_interval=0.02)
+        except filelock.Timeout:
+            who = "Another process"
+            with suppress(OSError, ValueError):
+                who = f"Process {int(holder.read_bytes())}"
+            raise BusyIndexError(f"{who} is writing to the index in {self.path}.") from None
+        try:
+            with suppress(OSError):  # on a full disk, a write may be what frees room
+                holder.write_text(str(os.getpid()))
             yield
         finally:
+            with suppress(OSError):
+                holder.unlink()
             lock.release()
 
     def damaged(self, cause: str) -> DamagedIndexError:
         return DamagedIndexError(f"The index in {self.path} is damaged: {cause}.")
-
-
-def sync_folder(path: Path) -> None:
-    if os.name == "posix":
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def _whoosh_toc(generation: int, segments: Sequence[ArraySegment]) -> bytes:

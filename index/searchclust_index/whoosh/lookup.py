@@ -5,11 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from searchclust.arrays import Array, among, locate
-from searchclust.query import limits, tree
-from searchclust.query.vocabulary import Inexact, Vocabulary
-from searchclust.text import SECTIONS, Analyzer, Corpus, fold, is_unspaced, key, stem
-from searchclust.text.languages import CODES, NUMBERS
-from searchclust_index.whoosh.metadata import holders
+from searchclust.query import Vocabulary, limits, tree
+from searchclust.text import (
+    CODES,
+    NUMBERS,
+    SECTIONS,
+    Analyzer,
+    Corpus,
+    fold,
+    is_unspaced,
+    key,
+    stem,
+)
 from searchclust_index.whoosh.parts import Parts
 from searchclust_index.whoosh.postings import Found, summed
 from searchclust_index.whoosh.segment import Searchable, Segment
@@ -25,11 +32,18 @@ class Lookup:
     def __init__(self, parts: Parts, analyzer: Analyzer) -> None:
         self.parts, self.analyzer = parts, analyzer
         self._expansion = 0
+        self._expanded: dict[tree.Inexact, Rows] = {}
+        self._words: dict[tuple[str | None, str], Found] = {}
 
     def word(self, field: str | None, word: str) -> Found:
+        if (field, word) not in self._words:  # a word is often both required and a clue
+            self._words[field, word] = self._word(field, word)
+        return self._words[field, word]
+
+    def _word(self, field: str | None, word: str) -> Found:
         stems = self._variants(lambda language: stem(word, language))
         # Most stemmers need the accents that a query may lack, so then the spelling is tried too.
-        accented = any(number > NUMBERS["zh"] for number in self.parts.languages)
+        accented = not self.parts.languages.keys() <= {"en", "zh"}
 
         def find(segment: Segment) -> Found:
             found = _by_language(segment, stems, lambda term: segment.terms.find(key(term)))
@@ -41,6 +55,20 @@ class Lookup:
             return merged([found, (sections[more], counts[more])])
 
         return self.sections(field, find)
+
+    def clue(self, clue: tree.Clue) -> Found:
+        """The sections that hold a clue to the text."""
+        if clue.also:
+            return merged(
+                [self.clue(tree.Clue(text, clue.kind)) for text in (clue.text, *clue.also)]
+            )
+        if clue.kind == "term":
+            return self.word(None, clue.text)
+        if clue.kind == "spelling":
+            spelling = key(fold(clue.text))
+            return self.sections(None, lambda s: s.text.spellings.postings.find(spelling))
+        atoms = np.array(list(map(key, fold(clue.text))), np.uint64)
+        return self.sections(None, lambda segment: segment.text.positions.find(atoms))
 
     def phrase(self, field: str | None, text: str, slop: int = 1) -> Found:
         words = self.analyzer.words(text)
@@ -71,8 +99,13 @@ class Lookup:
             found.append((sections + np.int64(base * SECTIONS), counts))
         return found[0] if len(found) == 1 else _joined(found)
 
-    def expand(self, query: Inexact) -> Rows:
+    def expand(self, query: tree.Inexact) -> Rows:
         """The spellings that a query stands for."""
+        if query not in self._expanded:
+            self._expanded[query] = self._expand(query)
+        return self._expanded[query]
+
+    def _expand(self, query: tree.Inexact) -> Rows:
         rows, keys = {}, [np.zeros(0, np.uint64)]
         for _, part in self.parts:
             spellings = _searchable(part.segment, query.field).spellings
@@ -100,27 +133,42 @@ class Lookup:
             return self._by_id(query)
         match query:
             case tree.Range():
-                return holders(self.parts, field, lambda s: s.values.within(field, query))
+                return self._holders(field, lambda s: s.values.within(field, query))
+            case tree.OneOf():
+                return self._holders(field, lambda s: s.values.among(field, query.values))
             case tree.Word() | tree.Phrase():
-                atoms = _atom_keys(self.analyzer.phrases([query.text], "en").unstemmed())
-                slop = getattr(query, "slop", 1)
-                return self._holders(field, lambda s: s.value_text.positions.find(atoms, slop))
+                atoms, slop = self._value_atoms(query.text), getattr(query, "slop", 1)
+                return self._holders(
+                    field, lambda s: s.value_text.positions.find(atoms, slop)[0] // SECTIONS
+                )
             case tree.Pattern() | tree.Fuzzy():
                 rows = self.expand(query)
                 return self._holders(
-                    field, lambda s: s.value_text.spellings.postings.union(rows[s])
+                    field, lambda s: s.value_text.spellings.postings.union(rows[s])[0] // SECTIONS
                 )
-        return holders(self.parts, field, lambda segment: np.ones(1, bool))
+        return self._holders(field, lambda segment: np.arange(len(segment.values.keys)))
 
-    def _holders(self, field: str, find: Callable[[Segment], Found]) -> Array:
-        def choose(segment: Segment) -> Array:
-            return np.bincount(find(segment)[0] // SECTIONS, minlength=len(segment.values.keys)) > 0
+    def _holders(self, field: str, choose: Callable[[Segment], Array]) -> Array:
+        """The live documents that have one of the chosen values in a field."""
+        found = [NOTHING[0]]
+        for base, part in self.parts:
+            if field in part.fields and len(values := choose(part.segment)):
+                rows = part.segment.values.holders(field, values)
+                found.append(base + rows[part.live[rows]])
+        return np.concatenate(found)
 
-        return holders(self.parts, field, choose)
+    def _value_atoms(self, text: str) -> Array:
+        if (
+            text.isascii() and text.isalnum()
+        ):  # every plain word is sought here, so it must be quick
+            return np.array([key(text.lower())], np.uint64)
+        return _atom_keys(self.analyzer.values([text]))
 
     def _by_id(self, query: tree.Query) -> Array:
         if isinstance(query, tree.Word):
             return self.parts.numbers_of([query.text])
+        if isinstance(query, tree.OneOf):
+            return np.unique(self.parts.numbers_of(query.values))
         numbers = np.arange(len(self.parts.live))
         if isinstance(query, tree.Pattern):
             found = [base + Vocabulary(part.segment.ids).expand(query) for base, part in self.parts]
@@ -131,8 +179,8 @@ class Lookup:
     def _variants(self, analyse: Callable[[str], str]) -> dict[str, list[int]]:
         """A query has no language of its own: each document's language has its way to read it."""
         variants: dict[str, list[int]] = {}
-        for number in self.parts.languages:
-            variants.setdefault(analyse(CODES[number]), []).append(number)
+        for code in self.parts.languages:
+            variants.setdefault(analyse(code), []).append(NUMBERS[code])
         return variants
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from searchclust.arrays import Array, offsets
 from searchclust.document import Document
 from searchclust.lazy import cached_property
-from searchclust.text import Corpus
+from searchclust.text import CODES, AnalysedDocuments, Corpus
 from searchclust_index.records import decode_document
 from searchclust_index.whoosh.segment import Segment, keys_of
 
@@ -27,14 +27,24 @@ class Part:
         return int(self.live.sum())
 
     @cached_property
-    def languages(self) -> set[int]:
-        return set(np.flatnonzero(np.bincount(self.segment.languages[self.live])).tolist())
+    def languages(self) -> Array:
+        """The number of live documents in each language."""
+        return np.bincount(self.segment.languages[self.live], minlength=len(CODES))
+
+    @cached_property
+    def vocabulary(self) -> Corpus:
+        """A corpus with the forms of the live documents, and no others."""
+        corpus = self.segment.corpus
+        return corpus if self.live.all() else corpus.take(np.flatnonzero(self.live))
 
     @cached_property
     def fields(self) -> set[str]:
         values = self.segment.values
-        used = values.fields[values.values[self.live[values.documents]]]
-        return {values.names[number] for number in np.flatnonzero(np.bincount(used)).tolist()}
+        used = np.arange(len(values.names))
+        if not self.live.all():
+            held = values.values[self.live[values.documents]]
+            used = np.flatnonzero(np.bincount(values.fields[held]))
+        return {values.names[number] for number in used.tolist()}
 
     def without(self, id_keys: Array) -> "Part":
         rows, found = self.segment.rows_of(id_keys)
@@ -64,21 +74,33 @@ class Parts:
         return np.concatenate([np.zeros(0, np.uint64), *(p.segment.id_keys for p in self.parts)])
 
     @cached_property
+    def dates(self) -> Array:
+        return np.concatenate([np.zeros(0, np.int32), *(p.segment.dates for p in self.parts)])
+
+    @cached_property
     def fields(self) -> list[str]:
         return sorted(set().union(*(part.fields for part in self.parts)))
 
     @cached_property
-    def languages(self) -> list[int]:
-        return sorted(set().union(*(part.languages for part in self.parts)))
+    def languages(self) -> dict[str, int]:
+        """The number of live documents in each language that has any, the commonest first."""
+        counts = sum((part.languages for part in self.parts), np.zeros(len(CODES), np.int64))
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        return {CODES[number]: int(counts[number]) for number in order.tolist()}
 
     def numbers_of(self, ids: Sequence[str]) -> Array:
         """The documents with these ids, in this order, less any unknown."""
+        numbers = self.places_of(ids)
+        return numbers[numbers >= 0]
+
+    def places_of(self, ids: Sequence[str]) -> Array:
+        """The same with -1 for an unknown id."""
         id_keys, numbers = keys_of(ids), np.full(len(ids), -1)
         for base, part in self:
             rows, found = part.segment.rows_of(id_keys)
             found &= part.live[rows]
             numbers[found] = base + rows[found]
-        return numbers[numbers >= 0]
+        return numbers
 
     def views(self, numbers: Array, column: str) -> list[memoryview]:
         """The bytes of these documents' `ids` or `records`."""
@@ -91,10 +113,16 @@ class Parts:
     def ids(self, numbers: Array) -> list[str]:
         return [str(view, "utf-8") for view in self.views(numbers, "ids")]
 
-    def excerpts(self, numbers: Array, words: Sequence[str] = ()) -> Corpus:
-        order, shares = self.shares(numbers)
-        corpora = [segment.corpus.excerpts(rows, words) for segment, rows in shares]
-        return corpora[0] if len(corpora) == 1 else Corpus.concat(corpora).take(order)
+    def analysed(self, numbers: Array) -> AnalysedDocuments:
+        homes = self.bases.searchsorted(numbers, "right") - 1
+        used, places = np.unique(homes, return_inverse=True)
+        corpora = [self.parts[home].segment.corpus for home in used.tolist()]
+        return AnalysedDocuments(corpora, places, numbers - self.bases[homes])
+
+    def sample(self, size: int) -> Corpus:
+        """The ids' hashes choose it, so it is the same however the documents arrived."""
+        live = np.flatnonzero(self.live)
+        return self.analysed(live[self.id_keys[live].argsort()[:size]]).excerpts()
 
     def shares(self, numbers: Array) -> tuple[Array, list[tuple[Segment, Array]]]:
         """Each segment's rows among these documents, and the order that undoes the sorting."""

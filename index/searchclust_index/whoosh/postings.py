@@ -6,8 +6,8 @@ import numpy as np
 
 from searchclust.arrays import Array, locate, offsets, owners, spans, tally
 from searchclust.lazy import cached_property
-from searchclust.query.vocabulary import Vocabulary
-from searchclust.text import SECTIONS, Corpus, Kind, Strings, fold
+from searchclust.query import Vocabulary
+from searchclust.text import LONG_TEXT, SECTIONS, Corpus, Kind, Strings, fold
 
 Found = tuple[Array, Array]  # sections in order, and how often each holds what was sought
 
@@ -27,8 +27,25 @@ class Postings:
     @classmethod
     def of(cls, corpus: Corpus, column: str) -> "Postings":
         """Invert the corpus by one column of its forms."""
-        keys, rows = np.unique(corpus.forms[column], return_inverse=True)
-        cells, counts = tally(rows[corpus.tokens] << 32 | owners(corpus.bounds))
+        return cls._inverted(corpus.forms[column], corpus.tokens, owners(corpus.bounds))
+
+    @classmethod
+    def of_passages(cls, corpus: Corpus) -> "Postings":
+        """The terms of the long texts. In place of sections, these list `corpus.passages`."""
+        bounds, starts, ends, _ = corpus.passages
+        long = np.flatnonzero(corpus.text_lengths(np.arange(len(corpus))) > LONG_TEXT)
+        passages = spans(bounds[long], bounds[long + 1])
+        starts, ends = starts[passages], ends[passages]
+        tokens, keys = corpus.tokens[spans(starts, ends)], corpus.forms["term"]
+        return cls._inverted(
+            keys if len(long) else keys[:0], tokens, passages.repeat(ends - starts)
+        )
+
+    @classmethod
+    def _inverted(cls, form_keys: Array, tokens: Array, sections: Array) -> "Postings":
+        # With the key's number in the high half and the section in the low, one sort orders both.
+        keys, rows = np.unique(form_keys, return_inverse=True)
+        cells, counts = tally(rows[tokens] << 32 | sections)
         bounds = cells.searchsorted(np.arange(len(keys) + 1) << 32)
         return cls(keys, bounds, cells.astype(np.int32), _narrow(counts))
 

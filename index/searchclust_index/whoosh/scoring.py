@@ -4,21 +4,20 @@ import numpy as np
 
 from searchclust.arrays import Array, locate
 from searchclust.query import tree
-from searchclust.query.vocabulary import Inexact
-from searchclust.text import fold, is_unspaced
+from searchclust.text import is_unspaced
 from searchclust_index.whoosh.bm25 import Bm25, Scored
+from searchclust_index.whoosh.clues import clue_scores
 from searchclust_index.whoosh.lookup import NOTHING, Lookup, merged
 
 _SKEWED = 16  # beside a list this much longer, searching it beats marking it
-_MOST_MARKED = 200  # of the words that a pattern stands for
 
 
 class Evaluator:
-    """Runs one query. Then `words` are those it asked for, to mark and to keep out of labels."""
+    """Runs the queries of one request. `by_passage` is the `Bm25` that scores clues."""
 
-    def __init__(self, lookup: Lookup, bm25: Bm25) -> None:
-        self._lookup, self._bm25, self._live = lookup, bm25, lookup.parts.live
-        self.words: list[str] = []
+    def __init__(self, lookup: Lookup, bm25: Bm25, by_passage: Bm25) -> None:
+        self.lookup, self._bm25, self._by_passage = lookup, bm25, by_passage
+        self._live = lookup.parts.live
 
     def run(self, query: tree.Query) -> Scored:
         match query:
@@ -31,8 +30,10 @@ class Evaluator:
             case tree.Boost(inner, factor):
                 documents, scores = self.run(inner)
                 return documents, scores * factor
+            case tree.Ranked():
+                return self._ranked(query)
         if query.field and tree.is_metadata(query.field):
-            return _unscored(self._lookup.in_metadata(query.field, query))
+            return _unscored(self.lookup.in_metadata(query.field, query))
         match query:
             case tree.Word():
                 return self._word(query)
@@ -40,7 +41,18 @@ class Evaluator:
                 return self._phrase(query)
             case tree.Everything():
                 return _unscored(self._everything(query.field))
+            case tree.OneOf():
+                return NOTHING
         return self._inexact(query)
+
+    def _ranked(self, query: tree.Ranked) -> Scored:
+        documents = self.run(query.query)[0]
+        if not len(documents):
+            return NOTHING
+        scores = clue_scores(self.lookup, self._by_passage, query.clues).take(documents)
+        return (
+            (documents[scores > 0], scores[scores > 0]) if query.needs_clue else (documents, scores)
+        )
 
     def _all(self, query: tree.And) -> Scored:
         wanted = [part for part in query.required if not isinstance(part, tree.Not)]
@@ -56,37 +68,31 @@ class Evaluator:
                 allowed = self._without(part.excluded)[documents]
                 documents, scores = documents[allowed], scores[allowed]
         for part in query.optional:
-            small = isinstance(part, tree.Word) and fold(part.text) in tree.SMALL_WORDS
-            others, their_scores = self._unmarked(part) if small else self.run(part)
+            others, their_scores = self.run(part)
             ours, theirs = _overlap(documents, others)
             scores[ours] += their_scores[theirs]
         return documents, scores
 
     def _without(self, excluded: tree.Query) -> Array:
         allowed = self._live.copy()
-        allowed[self._unmarked(excluded)[0]] = False
+        allowed[self.run(excluded)[0]] = False
         return allowed
 
-    def _unmarked(self, query: tree.Query) -> Scored:
-        return Evaluator(self._lookup, self._bm25).run(query)
-
     def _word(self, query: tree.Word) -> Scored:
-        self.words.append(query.text)
-        whole = self._bm25.score(self._lookup.word(query.field, query.text))
+        whole = self._bm25.score(self.lookup.word(query.field, query.text))
         if not is_unspaced(query.text):
             return whole
-        documents, scores = self._bm25.score(self._lookup.phrase(query.field, query.text))
+        documents, scores = self._bm25.score(self.lookup.phrase(query.field, query.text))
         return merged([whole, (documents, scores * tree.INSIDE_WEIGHT)])
 
     def _phrase(self, query: tree.Phrase) -> Scored:
         """As in Whoosh, a phrase scores what its words do in the sections that hold it."""
-        words = self._lookup.analyzer.words(query.text)
-        self.words += words
-        found = self._lookup.phrase(query.field, query.text, query.slop)
+        words = self.lookup.analyzer.words(query.text)
+        found = self.lookup.phrase(query.field, query.text, query.slop)
         if not len(found[0]):
             return NOTHING
         scored = {
-            word: self._bm25.score(self._lookup.word(query.field, word), where=found[0])
+            word: self._bm25.score(self.lookup.word(query.field, word), where=found[0])
             for word in set(words)
         }
         parts = [scored[word] for word in words]
@@ -95,18 +101,17 @@ class Evaluator:
             parts.append((documents, scores * tree.INSIDE_WEIGHT))
         return merged(parts)
 
-    def _inexact(self, query: Inexact) -> Scored:
+    def _inexact(self, query: tree.Inexact) -> Scored:
         """All the spellings count as one word, so that a rare one does not outrank the rest."""
-        rows = self._lookup.expand(query)
-        self.words += self._lookup.commonest(rows, _MOST_MARKED)
+        rows = self.lookup.expand(query)
         return self._bm25.score(
-            self._lookup.sections(query.field, lambda s: s.text.spellings.postings.union(rows[s]))
+            self.lookup.sections(query.field, lambda s: s.text.spellings.postings.union(rows[s]))
         )
 
     def _everything(self, field: str | None) -> Array:
         if field is None:
             return np.flatnonzero(self._live)
-        filled = self._lookup.sections(field, lambda s: _unscored(np.flatnonzero(s.lengths)))
+        filled = self.lookup.sections(field, lambda s: _unscored(np.flatnonzero(s.lengths)))
         return self._bm25.score(filled)[0]
 
 

@@ -1,6 +1,6 @@
 """A batch of documents with everything derived from them, in one file that never changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -8,8 +8,10 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from searchclust.arrays import Array, locate
+from searchclust.errors import DamagedIndexError
 from searchclust.lazy import cached_property
-from searchclust.text import Analyzer, Corpus, Strings, key
+from searchclust.query import sort_date
+from searchclust.text import Analyzer, Corpus, Strings
 from searchclust_index.records import decode_document
 from searchclust_index.whoosh.arrayfile import ArrayFile, write_arrays
 from searchclust_index.whoosh.postings import Positions, Postings, Spellings
@@ -31,22 +33,25 @@ def write_segment(
         positions = helpers.submit(Positions.of, corpus)
         spellings = helpers.submit(Spellings.of, corpus)
         terms = helpers.submit(Postings.of, corpus, "term")
+        passages = helpers.submit(Postings.of_passages, corpus)
         values = Values.of(documents)
-        value_corpus = analyzer.values(values.texts[n] for n in range(len(values.texts)))
+        dates = np.array(list(map(sort_date, documents)), np.int32)
+        value_corpus = analyzer.values(values.searchable_texts())
     id_keys = keys_of([document.id for document in documents])
-    sources = [key(document.source) if document.source else 0 for document in documents]
     write_arrays(
         path,
         {
             "records": Strings.of(records),
+            "record_checksums": np.array(list(map(xxh3_64_intdigest, records)), np.uint64),
+            "dates": dates,
             "ids": Strings.of([document.id.encode() for document in documents]),
             "id_keys": id_keys,
             "id_order": id_keys.argsort().astype(np.int32),
-            "source_keys": np.array(sources, np.uint64),
             "lengths": (np.diff(corpus.bounds) - 1).astype(np.int32),
             "languages": corpus.languages,
             "corpus": corpus,
             "text.terms": terms.result(),
+            "text.passages": passages.result(),
             "text.spellings": spellings.result(),
             "text.positions": positions.result(),
             "values": values,
@@ -74,8 +79,8 @@ class Searchable:
 class Segment:
     """Each part is mapped, and its checksum verified, when it is first used."""
 
-    def __init__(self, path: Path) -> None:
-        self.file = ArrayFile(path)
+    def __init__(self, file: ArrayFile) -> None:
+        self.file = file
         self.text = Searchable(self.file, "text")
         self.value_text = Searchable(self.file, "value_text")
 
@@ -90,10 +95,6 @@ class Segment:
     @cached_property
     def id_keys(self) -> Array:
         return self.file.array("id_keys")
-
-    @cached_property
-    def source_keys(self) -> Array:
-        return self.file.array("source_keys")
 
     @cached_property
     def lengths(self) -> Array:
@@ -113,8 +114,30 @@ class Segment:
         return self.file.load("text.terms", Postings)
 
     @cached_property
+    def passage_terms(self) -> Postings:
+        return self.file.load("text.passages", Postings)
+
+    @cached_property
+    def dates(self) -> Array:
+        return self.file.array("dates")
+
+    @cached_property
     def values(self) -> Values:
         return self.file.load("values", Values)
+
+    def intact_records(self, rows: Array) -> Iterator[memoryview | None]:
+        """These rows' records, with None for any that is damaged."""
+        try:
+            yield from self.records.views(rows)
+        except DamagedIndexError:
+            # Each record's own checksum tells which of them the damage spared.
+            data, bounds, checksums = (
+                self.file.array(name, verify=False)
+                for name in ("records.data", "records.bounds", "record_checksums")
+            )
+            views = Strings(data, bounds).views(rows)
+            for view, checksum in zip(views, checksums[rows].tolist(), strict=True):
+                yield view if xxh3_64_intdigest(view) == checksum else None
 
     def rows_of(self, id_keys: Array) -> tuple[Array, Array]:
         """The row of each id, and whether this segment has it at all, deleted or not."""

@@ -1,22 +1,12 @@
-"""Mends misspelt words from the spellings in live documents."""
-
-from collections.abc import Sequence
-from functools import partial
+"""The spellings in live documents that are near a misspelt word."""
 
 from searchclust.query import tree
-from searchclust.query.spelling import mended
 from searchclust_index.whoosh.lookup import Lookup
 
 _CANDIDATES = 20
 
 
-def mend(lookup: Lookup, words: Sequence[tree.Word]) -> dict[tree.Word, str]:
-    """The right spelling of each word that is misspelt."""
-    size, count, near = lookup.parts.size, partial(_count, lookup), partial(_spellings, lookup)
-    return {word: right for word in words if (right := mended(word, size, count, near))}
-
-
-def _spellings(lookup: Lookup, query: tree.Fuzzy) -> dict[str, int]:
+def near_spellings(lookup: Lookup, query: tree.Fuzzy) -> dict[str, int]:
     """The words that a fuzzy one stands for, each with its count in the field."""
     rows = lookup.expand(query)
     if tree.is_metadata(query.field):

@@ -1,15 +1,18 @@
 """An index in a folder: opening it, following its commits, and taking turns to write."""
 
+import shutil
+import tempfile
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from searchclust import Registry
-from searchclust.errors import NotFoundError, StorageError
-from searchclust.settings import Settings
-from searchclust.text import Analyzer
-from searchclust_index.whoosh.folder import IndexFolder, Manifest, new_name, sync_folder
+from searchclust.errors import DamagedIndexError, NotFoundError, StorageError
+from searchclust_index.manifest import FORMAT, Manifest
+from searchclust_index.whoosh.durable import sync_folder
+from searchclust_index.whoosh.folder import IndexFolder
 from searchclust_index.whoosh.snapshot import FolderSnapshot
 from searchclust_index.whoosh.writer import FolderWriter
 
@@ -28,6 +31,38 @@ class FolderStore:
         self.snapshot()
 
     def snapshot(self) -> FolderSnapshot:
+        stored = self._stored()
+        if stored.manifest.format == FORMAT:
+            return stored
+        return stored.memo.get("migrated", lambda: self._migrated(stored))
+
+    def _migrated(self, old: FolderSnapshot) -> FolderSnapshot:
+        """Any write brings an index of an earlier format up to date."""
+        try:
+            with self.writer():
+                pass
+        except DamagedIndexError:
+            return old  # its intact documents can still be exported
+        except StorageError:  # the folder is read-only, full or busy
+            return self._temporary_copy(old)
+        return self._stored()
+
+    def _temporary_copy(self, old: FolderSnapshot) -> FolderSnapshot:
+        place = tempfile.mkdtemp(prefix="searchclust-")
+        weakref.finalize(old, shutil.rmtree, place, ignore_errors=True)
+        copy = FolderStore(place, True, self._plugins)
+        with copy.writer() as writer:
+            writer.configure(old.settings, rebuild=True)
+            writer.add(old.documents())
+            for name in old.manifest.notes:
+                if (content := old.note(name)) is not None:
+                    writer.set_note(name, content)
+        snapshot = copy.snapshot()
+        snapshot.location = old.location
+        return snapshot
+
+    def _stored(self) -> FolderSnapshot:
+        """The latest commit, in whichever format it is."""
         if self._closed:
             raise StorageError(f"The index in {self._folder.path} has been closed.")
         with self._reported("read"), self._opening:
@@ -46,9 +81,14 @@ class FolderStore:
     @contextmanager
     def writer(self) -> Iterator[FolderWriter]:
         with self._reported("write to"), self._folder.locked():
-            writer = FolderWriter(self.snapshot())
             self._folder.tidy()  # a killed writer's files may be what fills the disk
             try:
+                if (before := self._stored()).manifest.format < FORMAT:
+                    # A commit is all or nothing, so a kill leaves the old index as it was.
+                    migration = FolderWriter(before)
+                    migration.configure(before.settings, rebuild=True)
+                    migration.commit()
+                writer = FolderWriter(self._stored())
                 yield writer
                 writer.commit()
             finally:
@@ -62,7 +102,7 @@ class FolderStore:
         status = self._folder.toc(generation).stat()
         identity = generation, status.st_ino, status.st_mtime_ns  # the folder may be a new one
         if not self._latest or self._latest[0] != identity:
-            known = {p.name: p.segment for _, p in self._latest[1].parts} if self._latest else {}
+            known = {p.name: p.segment for p in self._latest[1].opened} if self._latest else {}
             self._latest = identity, FolderSnapshot(self._folder, generation, known, self._plugins)
         return self._latest[1]
 
@@ -85,7 +125,7 @@ class FolderStore:
             )
         with folder.locked():
             if not self._exists():
-                folder.commit(0, Manifest(new_name(), Settings(), Analyzer().fingerprint), [])
+                folder.commit(0, Manifest.first(), [])
                 sync_folder(folder.path.parent)
 
     @contextmanager

@@ -1,16 +1,14 @@
 """The metadata of a segment: each distinct value of each field, and the documents with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from searchclust.arrays import Array, spans, tally
+from searchclust.arrays import Array, among, offsets, spans, tally
 from searchclust.document import Document
 from searchclust.lazy import cached_property
-from searchclust.query import tree
-from searchclust.query.ranges import as_number, as_text, value_key
-from searchclust.query.vocabulary import Vocabulary
+from searchclust.query import Vocabulary, as_number, as_text, searchable_text, tree, value_key
 from searchclust.text import Strings
 from searchclust_index.records import metadata
 
@@ -26,6 +24,9 @@ class Values:
     # An entry for each value of each document, in the order of the documents:
     documents: Array
     values: Array
+    # The same documents in the order of the values, and where those of each value start:
+    by_value: Array
+    value_bounds: Array
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "Values":
@@ -34,24 +35,41 @@ class Values:
         distinct = {value: number for number, value in enumerate(sorted(set(held)))}
         names = {name: n for n, name in enumerate(dict.fromkeys(name for name, _ in distinct))}
         texts = [text for _, text in distinct]
+        owners = np.arange(len(listed), dtype=np.int32).repeat([len(pairs) for pairs in listed])
+        values = np.array([distinct[value] for value in held], np.int32)
         return cls(
             Strings.of([name.encode() for name in names]),
             np.array([names[field] for field, _ in distinct], np.int32),
             Strings.of([text.encode() for text in texts]),
             np.array([value_key(text) for text in texts], np.uint64),
             np.array([as_number(text) for text in texts], np.float64),
-            np.arange(len(listed), dtype=np.int32).repeat([len(pairs) for pairs in listed]),
-            np.array([distinct[value] for value in held], np.int32),
+            owners,
+            values,
+            owners[values.argsort(kind="stable")],
+            offsets(np.bincount(values, minlength=len(texts))),
         )
 
-    def in_field(self, field: str) -> Array:
-        """Which values belong to a field."""
-        mask: Array = self.fields == self._field_numbers.get(field, -1)
-        return mask
+    def searchable_texts(self) -> Iterator[str]:
+        """For each value, the text whose words find it."""
+        names = [self.names[number] for number in range(len(self.names))]
+        for row, field in enumerate(self.fields.tolist()):
+            yield searchable_text(names[field], self.texts[row])
 
-    def holders(self, chosen: Array) -> Array:
-        """The documents, in order, that have any of the chosen values."""
-        return tally(self.documents[chosen[self.values]])[0]
+    def rows_of(self, field: str) -> range:
+        """The values that belong to a field."""
+        number = self._field_numbers.get(field, -1)
+        return range(*self.fields.searchsorted(np.array([number, number + 1], np.int32)).tolist())
+
+    def holders(self, field: str, rows: Array) -> Array:
+        """The documents, in order, that have any of these values in this field."""
+        own = self.rows_of(field)
+        rows = rows[(rows >= own.start) & (rows < own.stop)]
+        return tally(self.by_value[spans(self.value_bounds[rows], self.value_bounds[rows + 1])])[0]
+
+    def among(self, field: str, wanted: Sequence[str]) -> Array:
+        """The field's values that equal one of these, in any letter case."""
+        own, keys = self.rows_of(field), np.array(sorted(map(value_key, wanted)), np.uint64)
+        return own.start + np.flatnonzero(among(self.keys[own.start : own.stop], keys))
 
     def counts(self, documents: Array) -> tuple[Array, Array]:
         """The values that these documents have, in order, and how many of them have each."""
@@ -60,28 +78,26 @@ class Values:
         return tally(self.values[places])
 
     def within(self, field: str, query: tree.Range) -> Array:
-        """Which values lie in a range. Only the answers for this field count."""
-        inside = ~np.isnan(self.numbers)
+        """The field's values that lie in a range."""
+        own = self.rows_of(field)
         if isinstance(query.low, str) or isinstance(query.high, str):
-            rows, texts = self._comparable(field)
-            inside[:] = False
-            inside[rows[texts.expand(query)]] = True
-            return inside
+            return own.start + self._comparable(field).expand(query)
+        numbers = self.numbers[own.start : own.stop]
+        inside = ~np.isnan(numbers)
         if query.low is not None:
-            inside &= self.numbers >= query.low if query.with_low else self.numbers > query.low
+            inside &= numbers >= query.low if query.with_low else numbers > query.low
         if query.high is not None:
-            inside &= self.numbers <= query.high if query.with_high else self.numbers < query.high
-        return inside
+            inside &= numbers <= query.high if query.with_high else numbers < query.high
+        return own.start + np.flatnonzero(inside)
 
-    def _comparable(self, field: str) -> tuple[Array, Vocabulary]:
+    def _comparable(self, field: str) -> Vocabulary:
         if field not in self._comparables:
-            rows = np.flatnonzero(self.in_field(field))
-            texts = [as_text(str(view, "utf-8")).encode() for view in self.texts.views(rows)]
-            self._comparables[field] = rows, Vocabulary(Strings.of(texts))
+            texts = [as_text(self.texts[row]).encode() for row in self.rows_of(field)]
+            self._comparables[field] = Vocabulary(Strings.of(texts))
         return self._comparables[field]
 
     @cached_property
-    def _comparables(self) -> dict[str, tuple[Array, Vocabulary]]:
+    def _comparables(self) -> dict[str, Vocabulary]:
         return {}
 
     @cached_property

@@ -10,10 +10,10 @@ from searchclust.document import Document
 from searchclust.features import Collection
 from searchclust.settings import Settings
 from searchclust.text import Analyzer, Corpus
+from searchclust_index.manifest import new_name
 from searchclust_index.records import encode_and_count
-from searchclust_index.whoosh.arrayfile import write_arrays
+from searchclust_index.whoosh.arrayfile import ArrayFile, write_arrays
 from searchclust_index.whoosh.codec import INDEX_NAME, ArraySegment
-from searchclust_index.whoosh.folder import new_name
 from searchclust_index.whoosh.parts import Part, Parts
 from searchclust_index.whoosh.segment import Segment, keys_of, write_segment
 from searchclust_index.whoosh.snapshot import FolderSnapshot
@@ -54,26 +54,30 @@ class FolderWriter:
         self._manifest.changes += self._drop(ids)
 
     def set_note(self, name: str, content: bytes) -> None:
-        self._manifest.notes[name] = self.before.manifest.notes.get(name, "")
-        if content != self.before.note(name):
-            self._manifest.notes[name] = file = new_name()
-            write_arrays(self._folder.file("note", file), {"content": np.frombuffer(content, "u1")})
+        if content == self.before.note(name):
+            self._manifest.notes[name] = self.before.manifest.notes[name]
+        else:
+            self._manifest.notes[name] = self._save("note", content=np.frombuffer(content, "u1"))
 
     def configure(self, settings: Settings, *, rebuild: bool) -> None:
         self._manifest.settings = settings
         if rebuild:
             self._analyzer, self._parts = Analyzer.of(settings, self._analyzer.plugins), []
-            self._manifest.analyzer, self._manifest.learned = self._analyzer.fingerprint, None
-            for batch in self.before.scan():
-                self.add(batch.documents)
+            self._manifest.mark_rebuilt(self._analyzer)
+            notes = self._manifest.notes.items()
+            self._manifest.notes = {n: file for n, file in notes if self.before.note(n) is not None}
+            self.add(self.before.documents())
 
     def commit(self) -> None:
         self._flush()
+        if not self.before.stored_collection and self._manifest.learned:
+            self._manifest.learned = None  # it was lost, so it is learned again
         if self._manifest == self.before.manifest:
             return
         while crowded := _to_merge(self._parts):
             self._merge(crowded)
-        self._learn()
+        parts = Parts(self._parts)
+        self._manifest.relearn(parts.size, parts.sample, self._save_collection)
         self._manifest.version = new_name()
         entries = [
             ArraySegment(part.name, len(part.live), np.flatnonzero(~part.live).tolist())
@@ -99,7 +103,7 @@ class FolderWriter:
         name = new_name()
         path = self._folder.file(INDEX_NAME, name)
         write_segment(path, records, self._analyzer, corpus)
-        self._parts.append(Part(name, Segment(path), np.ones(len(records), bool)))
+        self._parts.append(Part(name, Segment(ArrayFile(path)), np.ones(len(records), bool)))
 
     def _merge(self, parts: Sequence[Part]) -> None:
         shares = [(part.segment, np.flatnonzero(part.live)) for part in parts]
@@ -109,17 +113,13 @@ class FolderWriter:
         self._parts = [part for part in self._parts if part.name not in merged]
         self._write(records, corpus)
 
-    def _learn(self) -> None:
-        manifest, parts = self._manifest, Parts(self._parts)
-        if parts.size < Collection.LEAST:
-            manifest.learned = None
-        elif not manifest.learned or Collection.is_stale(manifest.learned_at, manifest.changes):
-            # The ids' hashes choose the sample, so it is the same however the documents arrived.
-            live = np.flatnonzero(parts.live)
-            sample = live[parts.id_keys[live].argsort()[: Collection.SAMPLE]]
-            collection = Collection.learn(parts.excerpts(sample))
-            manifest.learned, manifest.learned_at, manifest.changes = new_name(), parts.size, 0
-            write_arrays(self._folder.file("learned", manifest.learned), {"collection": collection})
+    def _save_collection(self, collection: Collection) -> str:
+        return self._save("learned", collection=collection)
+
+    def _save(self, kind: str, **content: object) -> str:
+        name = new_name()
+        write_arrays(self._folder.file(kind, name), content)
+        return name
 
 
 def _to_merge(parts: Sequence[Part]) -> list[Part]:

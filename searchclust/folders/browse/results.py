@@ -8,6 +8,7 @@ from searchclust.backend import Facets, Matches, Snapshot
 from searchclust.folders.browse.building import topic_tree
 from searchclust.folders.browse.tree import Topic
 from searchclust.lazy import cached_property
+from searchclust.query.tree import Everything
 from searchclust.registry import Registry
 from searchclust.result import Folder, Result
 from searchclust.search.hits import Ranking
@@ -51,8 +52,7 @@ def browse(
 
 
 def _facets_of_all(snapshot: Snapshot, fields: Sequence[str], most: int) -> Facets:
-    count = snapshot.search("*", 1, ()).facets
-    return count(fields, most) if count else {}
+    return snapshot.facets(Everything(), fields, most)
 
 
 class _BatchedRanking(Ranking):

@@ -77,7 +77,7 @@ def index(location):
 
 
 def found(index, query, filters=None):
-    return " ".join(sorted(hit.id for hit in index.find(query, filters=filters).hits))
+    return " ".join(sorted(hit.id for hit in index.find(query, match="all", filters=filters).hits))
 
 
 def test_fields_are_mapped_to_a_document(index):

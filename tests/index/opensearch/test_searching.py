@@ -75,7 +75,7 @@ def both(tmp_path_factory):
 
 def outcome(index, query):
     try:
-        return {hit.id for hit in index.find(f"{query} -id:long", hits=500).hits}
+        return {hit.id for hit in index.find(f"{query} -id:long", hits=500, match="all").hits}
     except QueryError as error:
         return str(error)
 
@@ -96,8 +96,8 @@ def test_the_same_hits_get_the_same_folders_snippets_and_facets(both, query):
 
     folder, server = both
     assert seen(server) == seen(folder) != ({}, {})
-    counted = [i.store.snapshot().search(query, 1, ()).facets(["size", "label"], 5) for i in both]
-    assert counted[0] == counted[1]
+    for field in "size", "label":
+        assert folder.find(query).facet(field, most=5) == server.find(query).facet(field, most=5)
 
 
 def test_the_same_model_is_learned(both):
@@ -116,6 +116,15 @@ def test_the_limits_of_the_server_are_named(both):
         both[1].find("otter~3")
     with pytest.raises(LimitError, match=r"over a limit.*1024"):
         both[1].find(" OR ".join(f"w{number}" for number in range(290)))
+
+
+def test_a_pasted_paragraph_stays_within_those_limits(both):
+    paragraph = " ".join(f"w{number}" for number in range(390))
+    for index in both:
+        assert [(hit.id, hit.exact) for hit in index.find(paragraph).hits] == [("long", True)]
+        assert [(hit.id, hit.exact) for hit in index.find(f"{paragraph} w").hits] == [
+            ("long", False)
+        ]
 
 
 def test_hits_go_past_the_result_window(named):

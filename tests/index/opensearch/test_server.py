@@ -23,6 +23,12 @@ PASSWORD = "s3cr@t/#wörd"
 TOKEN = b64encode(f"reader:{PASSWORD}".encode()).decode()
 
 
+def found_and_counted(request):
+    counted = json.loads(request.body).get("aggs", {}).get("each", {}).get("filters", {})
+    buckets = [{"doc_count": 1} for _ in counted.get("filters", [])]
+    return FOUND | {"aggregations": {"each": {"buckets": buckets}}}
+
+
 def found(location, **options):
     with searchclust.open(location, backend_options=options) as index:
         return [hit.id for hit in index.find("otter").hits]
@@ -179,7 +185,7 @@ def test_a_small_result_window_does_not_limit_the_hits(named, own):
 
 
 def test_a_busy_server_is_asked_again_ever_later(pauses):
-    answers = iter([(429, {})] * 3 + [(200, FOUND)])
+    answers = iter([(429, {})] * 3 + [(200, FOUND)] * 3)  # its size, a count and the search
     with serving(books(lambda request: next(answers, (429, {})))) as url:
         assert found(f"{url}/books") == ["a"]
         assert pauses == [0.1, 0.2, 0.4]
@@ -193,20 +199,25 @@ def test_a_query_is_only_ever_a_value_in_the_request():
             return {*value, *keys(list(value.values()))}
         return set().union(*map(keys, value)) if isinstance(value, list) else set()
 
-    requests = []
+    requests, asked = [], []
     with (
-        serving(books(lambda request: requests.append(request) or (200, FOUND))) as url,
+        serving(
+            books(lambda request: requests.append(request) or (200, found_and_counted(request)))
+        ) as url,
         searchclust.open(f"{url}/books") as index,
     ):
         for query in (
             "sea ott?r",
+            "sea otter",
             'x"}},"size":0,"script":{"a',
             "../_all?q=1&size=0 {{x}}\n{} \ud800",
         ):
             index.find(query)
-    assert len({request.path for request in requests}) == 1
-    plain, *odd = (json.loads(request.body) for request in requests)
-    assert all(keys(body) <= keys(plain) and body["size"] == 200 for body in odd)
+            asked.append([json.loads(request.body) for request in requests])
+            assert all(request.path.startswith("/books/_search?") for request in requests)
+            requests.clear()
+    assert keys(asked[2:]) <= keys(asked[:2])
+    assert all(bodies[-1]["size"] == 200 for bodies in asked)
 
 
 def test_without_the_client_the_message_says_how_to_get_it(monkeypatch):

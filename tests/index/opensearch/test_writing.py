@@ -193,7 +193,8 @@ def test_the_model_is_learned_again_when_stale_and_old_ones_go(named):
         index.delete([documents[0]["id"]])
         assert index.store.snapshot().collection is model
     call("POST", f"{named()}.searchclust/_refresh")
-    assert call("GET", f"{named()}.searchclust/_count")["count"] == 3  # manifest, forms, one model
+    # The manifest, the common forms, the vocabulary and one model.
+    assert call("GET", f"{named()}.searchclust/_count")["count"] == 4
 
 
 def test_notes_and_cached_results_outlive_the_process_until_a_change(named):

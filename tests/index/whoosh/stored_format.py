@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 import searchclust
-from searchclust_index.whoosh.folder import FORMAT
+from searchclust_index.manifest import FORMAT
 
 HERE = Path(__file__).parent
 ANIMALS = ["otter", "heron", "beaver", "trout", "newt", "swan", "vole"]
@@ -44,7 +44,7 @@ def write(folder):
         with index.store.writer() as writer:
             writer.delete(DELETED)
             writer.set_note("example", NOTE)
-    (folder / "MAIN_WRITELOCK").unlink()
+    (folder / "MAIN_WRITELOCK").unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from searchclust.features import Collection
 from searchclust_index.whoosh import folder as folder_module
 from searchclust_index.whoosh.codec import ArraySegment
 from searchclust_index.whoosh.folder import IndexFolder
+from tests.command import error_of
 from tests.index.samples import file_names, sample
 
 
@@ -44,7 +45,7 @@ def copy(whole, folder):
     return shutil.copytree(whole, folder)
 
 
-KINDS = ["*.toc", "MAIN_*.arr", "learned_*", "note_*"]
+KINDS = ["*.toc", "MAIN_*.arr"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -68,8 +69,49 @@ def test_a_missing_or_shortened_file_is_reported(copy, kind, share):
     file.unlink() if share is None else os.truncate(file, int(file.stat().st_size * share))
     before = sorted(copy.iterdir())
     with pytest.raises(DamagedIndexError, match="is damaged"):
-        searchclust.open(copy, create=True)
+        searchclust.open(copy, create=True).find("otter")
     assert sorted(copy.iterdir()) == before
+
+
+def spoil(file, how):
+    data = file.read_bytes()
+    file.unlink()
+    if how != "deleted":
+        file.write_bytes(
+            data[: len(data) // 2] if how == "cut" else bytes([data[0] ^ 1]) + data[1:]
+        )
+
+
+@pytest.mark.parametrize("how", ["deleted", "cut", "changed"])
+def test_what_was_learned_is_learned_again_if_it_is_lost(whole, copy, how):
+    spoil(*copy.glob("learned_*"), how)
+    assert everything(copy) == everything(whole)
+    index = searchclust.open(copy)
+    assert index.info()["learned_from"] == 0
+    index.delete(["unknown"])
+    assert index.info()["learned_from"] == Collection.LEAST
+
+
+@pytest.mark.parametrize("how", ["deleted", "cut", "changed"])
+def test_a_lost_note_stops_neither_export_nor_reindex(whole, copy, how):
+    spoil(*copy.glob("note_*"), how)
+    index = searchclust.open(copy)
+    assert index.store.snapshot().note("files") is None
+    index.reindex()
+    assert everything(copy)[:3] == everything(whole)[:3]
+    assert not list(copy.glob("note_*"))
+
+
+@pytest.mark.parametrize(("how", "lost"), [("deleted", 200), ("changed", 1)])
+def test_intact_documents_can_be_exported_from_a_damaged_index(copy, tmp_path, how, lost):
+    [first] = copy.glob("MAIN_*.arr")
+    searchclust.open(copy).add([{"id": "later", "text": "walrus"}])
+    spoil(first, how)
+    message = error_of("export", tmp_path / "saved.jsonl", "--index", copy)
+    assert f"{lost} of its 201 documents cannot be read" in message
+    assert len((tmp_path / "saved.jsonl").read_text().splitlines()) == 201 - lost
+    with pytest.raises(DamagedIndexError):  # it would lose them for good
+        searchclust.open(copy).reindex()
 
 
 def test_reindexing_repairs_all_but_the_stored_documents(whole, copy):
@@ -133,7 +175,7 @@ def test_nonsense_in_a_table_of_contents_is_damage(copy, change):
 
     recommit(copy, changed)
     with pytest.raises(DamagedIndexError):
-        searchclust.open(copy)
+        searchclust.open(copy).find("otter")
 
 
 def test_nothing_is_written_through_a_link(index, folder, tmp_path):
@@ -141,18 +183,19 @@ def test_nothing_is_written_through_a_link(index, folder, tmp_path):
     other.write_text("precious")
     (folder / "_MAIN_1.toc.new").symlink_to(other)
     index.add(["otter"])
-    (folder / "MAIN_WRITELOCK").unlink()
+    (folder / "MAIN_WRITELOCK").unlink(missing_ok=True)
     (folder / "MAIN_WRITELOCK").symlink_to(other)
     with pytest.raises(DamagedIndexError, match="is a link"):
         index.add(["river"])
     assert other.read_text() == "precious"
 
 
-def test_a_newer_format_is_refused(copy, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(folder_module, "FORMAT", folder_module.FORMAT + 1)
-        recommit(copy)
-    with pytest.raises(StorageError, match=r"has format 2.*Upgrade"):
+def test_a_newer_format_is_refused(copy):
+    folder = IndexFolder(copy)
+    manifest, segments = folder.read(folder.generation())
+    manifest.format += 1
+    folder.commit(folder.generation() + 1, manifest, segments)
+    with pytest.raises(StorageError, match=r"has format 3.*Upgrade"):
         searchclust.open(copy, create=True)
 
 

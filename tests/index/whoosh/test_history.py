@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 import searchclust
+from searchclust.backend import commonest
 from searchclust.features import Collection
-from searchclust.search.facets import commonest
 from searchclust.text import key
 from searchclust_index.whoosh import writer
 from tests.index.samples import ranking, sample

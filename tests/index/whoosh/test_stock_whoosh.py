@@ -10,12 +10,20 @@ from whoosh.filedb.filestore import RamStorage
 from whoosh.index import open_dir
 
 import searchclust
+from searchclust.query import parse
 from searchclust.query.tree import BOOSTS
 from searchclust.text import Analyzer, fold, stem
-from tests.index.samples import WORDS, ranking, sample
+from tests.index.samples import WORDS, sample
 
 # Stock Whoosh lets a phrase run from one keyword into the next, so each document has one.
 DOCUMENTS = [each | {"keywords": [" ".join(each["keywords"])]} for each in sample(150)]
+
+
+def ranking(index, text):
+    """The engine's own scores, before the core ranks plain words by relevance."""
+    snapshot = index.store.snapshot()
+    found = snapshot.search(parse(text, snapshot.analyzer, snapshot.fields), len(DOCUMENTS))
+    return list(zip(found.ids, found.scores, strict=True))
 
 
 class OurTokens(analysis.Tokenizer):

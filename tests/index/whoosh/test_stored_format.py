@@ -30,6 +30,7 @@ def stored(folder):
 def test_it_answers_as_a_new_index_does(stored, tmp_path):
     stored_format.write(tmp_path / "new")
     with searchclust.open(tmp_path / "new") as new:
+        new.reindex()  # as a migration does, so that both have learned from the same documents
         assert list(stored) == list(new)
         assert stored.settings == new.settings
         for query in QUERIES:

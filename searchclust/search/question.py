@@ -1,0 +1,243 @@
+"""What a query asks: which documents match it exactly, and which words make one relevant."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import TypeGuard
+
+import numpy as np
+
+from searchclust.arrays import among
+from searchclust.backend import Snapshot
+from searchclust.query import catalogue, parse, tree
+from searchclust.search.variants import is_whole_entry
+from searchclust.search.widening import PlainWord, Text, widen, words_of
+from searchclust.text import fold, key, stem, stop_words
+from searchclust.text.normalize import character_runs
+from searchclust.text.stopwords import weak_keys
+
+_GENERIC = 0.5  # the weight of a word that fits any topic, such as "new" or "paper"
+_SYNONYM = 0.8  # the weight of a synonym's words together, beside the typed word's 1
+_MOST_WORDS = 48  # of a pasted paragraph, only so many of the most telling words rank
+_MOST_RUNS = 96  # likewise, runs of characters
+_BATCH = 30  # plain words
+_MOST_COPIES = 1000  # documents that hold a whole batch of them
+_PROSE = 7  # from so many plain words on, a query is taken for a sentence
+_MAIN_LANGUAGE = 0.2  # the share of the documents from which a language's stop words apply
+
+
+@dataclass(frozen=True)
+class QueryWord:
+    """A word that relevance is judged by."""
+
+    text: str
+    spellings: tuple[str, ...]  # the text, then its other spellings
+    share: float  # how much it says: less than 1 for a generic word, or for part of a synonym
+    weight: float  # that share of its idf
+    holders: int  # the documents whose text or catalogue fields hold it
+    in_catalogue: tuple[tree.Word, ...] = ()  # the names or identifiers that it is, or is part of
+    is_synonym: bool = False  # it was not typed
+
+    @property
+    def has_vector(self) -> bool:
+        """Any string gets a vector from its pieces, but that of a slip or nonsense is a guess."""
+        return is_whole_entry(self.text) or not self.text.isascii()
+
+
+@dataclass(frozen=True)
+class Question:
+    """`exact` matches what holds every word. Near matches must still meet the `constraints`.
+
+    With no `words`, the query says itself how to rank: by boosts or patterns, or not at all.
+    """
+
+    text: str
+    exact: tree.Query
+    constraints: tuple[tree.Query, ...] = ()
+    plain: tuple[tree.Query, ...] = ()  # the parts of `exact` that a near match may lack
+    marked: tuple[str, ...] = ()
+    words: tuple[QueryWord, ...] = ()
+    runs: tuple[tree.Clue, ...] = ()  # of characters, in scripts without spaces
+    weight_of_all_runs: float = 0  # with those that no document has
+
+    @property
+    def typed(self) -> list[QueryWord]:
+        return [word for word in self.words if not word.is_synonym]
+
+    @property
+    def is_one_word(self) -> bool:
+        """One word in one spelling, which is no name and has no synonym."""
+        first = self.words[0]
+        return len(self.words) == len(first.spellings) == 1 and not first.in_catalogue
+
+    def words_to_mark(self, more: Sequence[str] = ()) -> list[str]:
+        # Text that is not cut into words seldom holds one of the query's runs whole.
+        runs = [run.text for run in self.runs if len(run.text) > 2]
+        return list(dict.fromkeys([*self.marked, *more, *runs]))
+
+    def or_words(self, words: Sequence[str]) -> "Question":
+        """With these words to find passages by, if it has none of its own."""
+        equal = (QueryWord(word, (word,), 1, 1, 1) for word in _distinct(list(words)))
+        return self if self.words else replace(self, words=tuple(equal))
+
+
+def read_question(text: str, snapshot: Snapshot) -> Question:
+    """Parse a query, widen its plain words, and weigh its words by the index's counts."""
+    return _question(text, parse(text, snapshot.analyzer, snapshot.fields), snapshot)
+
+
+def question_of_words(words: Sequence[str], snapshot: Snapshot) -> Question:
+    """The same for words that were not typed, so that none of them is syntax."""
+    return _question("", tree.all_of(*(tree.Word(None, word) for word in words)), snapshot)
+
+
+def _question(text: str, parsed: tree.Query, snapshot: Snapshot) -> Question:
+    required, optional = _conjuncts(parsed)
+    parts = widen([leaf for leaf in required if _is_plain(leaf)], snapshot)
+    constraints = [part for part in required if not _is_plain(part)]
+    exact = tree.all_of(*constraints, *_holding_all([part.query for part in parts], snapshot))
+    # Nothing is nearly a DOI or an ISBN.
+    identifiers = [part for part in parts if catalogue.is_identifier(part.plain[0].leaf.text)]
+    constraints += [part.query for part in identifiers]
+    constraints = _without_lost_quotations(constraints, len(parts), snapshot)
+
+    typed = [word for leaf in tree.sought(parsed) for word in words_of(leaf, snapshot)]
+    telling = _without_stop_words(typed, snapshot)
+    plain = {word: each for part in parts for each in part.plain for word in each.words}
+    synonyms = {
+        word: _SYNONYM / len(words)
+        for entry in (entry for part in parts for entry in part.synonyms)
+        for words in [_without_stop_words(snapshot.analyzer.words(entry), snapshot)]
+        for word in words
+    }
+    # A question's stop words are neither marked nor kept out of labels, but a phrase's are.
+    marked = [word for word in typed if word in telling or word not in plain]
+    marked += [*synonyms, *(other for each in plain.values() for other in each.spellings)]
+    loose = [
+        part.query
+        for part in parts
+        if part not in identifiers and any(w in telling for each in part.plain for w in each.words)
+    ]
+    question = Question(text, exact, tuple(constraints), tuple(loose), tuple(dict.fromkeys(marked)))
+    if _sets_own_scores(parsed):
+        return replace(question, exact=tree.And((exact,), tuple(optional)))
+    return _with_weights(question, telling, synonyms, plain, snapshot)
+
+
+def _with_weights(
+    question: Question,
+    typed: list[str],
+    synonyms: dict[str, float],
+    plain: dict[str, PlainWord],
+    snapshot: Snapshot,
+) -> Question:
+    """Add the words and the runs of characters, each weighed by how many documents hold it."""
+    texts = _distinct([*typed, *synonyms])
+    terms = [tree.Clue(t, also=plain[t].spellings if t in plain else ()) for t in texts]
+    pieces = list(dict.fromkeys(run for word in typed for run in character_runs(word)))
+    runs = [tree.Clue(run, "characters") for run in pieces[:_MOST_RUNS]]
+    counts = dict(zip([*terms, *runs], snapshot.count([*terms, *runs]), strict=True))
+    is_generic = among(np.array([key(stem(text)) for text in texts], "u8"), weak_keys("generic"))
+
+    words = []
+    for clue, generic in zip(terms, is_generic.tolist(), strict=True):
+        own, is_synonym = plain.get(clue.text), clue.text not in typed
+        holders = counts[clue] + (own.catalogue_holders if own else 0)
+        share = synonyms[clue.text] if is_synonym else _GENERIC if generic else 1
+        weight, names = share * _idf(holders, snapshot.size), own.in_catalogue if own else ()
+        spellings = (clue.text, *clue.also)
+        words.append(QueryWord(clue.text, spellings, share, weight, holders, names, is_synonym))
+    weights = {run: _idf(counts[run], snapshot.size) for run in runs}
+    return replace(
+        question,
+        words=_most_telling(words),
+        runs=tuple(replace(run, weight=weight) for run, weight in weights.items() if counts[run]),
+        weight_of_all_runs=sum(weights.values()),
+    )
+
+
+def _holding_all(parts: list[tree.Query], snapshot: Snapshot) -> list[tree.Query]:
+    """The parts or, for a paragraph, the ids of the few documents that match them all.
+
+    A server allows a query only so many clauses, so the words are tried a batch at a time.
+    """
+    if len(parts) <= _BATCH:
+        return parts
+    first, *batches = (tree.all_of(*parts[n : n + _BATCH]) for n in range(0, len(parts), _BATCH))
+    found = snapshot.search(first, _MOST_COPIES)
+    if found.total > _MOST_COPIES:
+        return parts
+    ids = found.ids
+    for batch in batches:
+        ids = list(compress(ids, snapshot.which([batch], ids)[0]))
+    return [tree.OneOf(tree.ID, tuple(ids))]
+
+
+def _is_plain(query: tree.Query) -> TypeGuard[Text]:
+    return isinstance(query, Text) and query.plain
+
+
+def _without_lost_quotations(
+    constraints: list[tree.Query], plain_words: int, snapshot: Snapshot
+) -> list[tree.Query]:
+    """Pasted prose may quote what no document says. That rules out exact matches, but no others."""
+    quoted = [part for part in constraints if isinstance(part, tree.Phrase) and not part.field]
+    if plain_words < _PROSE or not quoted or snapshot.count([tree.all_of(*quoted)])[0]:
+        return constraints
+    return [part for part in constraints if part not in quoted]
+
+
+def _idf(holders: int, size: int) -> float:
+    return math.log(1 + (max(size - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def _conjuncts(query: tree.Query) -> tuple[list[tree.Query], list[tree.Query]]:
+    """The parts that must all match, and those that only add to the score."""
+    if not isinstance(query, tree.And):
+        return [query], []
+    required, optional = [], list(query.optional)
+    for inner, extra in map(_conjuncts, query.required):
+        required += inner
+        optional += extra
+    return required, optional
+
+
+def _sets_own_scores(query: tree.Query) -> bool:
+    """Whether a query has boosts, optional clauses or patterns, whose scores the backend gives."""
+    match query:
+        case tree.And(required, optional):
+            is_asked_for = (not tree.is_small(part) and not _is_plain(part) for part in optional)
+            return any(map(_sets_own_scores, required)) or any(is_asked_for)
+        case tree.Or(alternatives):
+            return any(map(_sets_own_scores, alternatives))
+        case tree.Pattern() | tree.Fuzzy() | tree.Range():
+            return not tree.is_metadata(query.field)
+    return isinstance(query, tree.Boost)
+
+
+def _without_stop_words(words: list[str], snapshot: Snapshot) -> list[str]:
+    """Unless there are no others. In capitals, as in "WHO", a word is no stop word."""
+    main = [c for c, count in snapshot.languages.items() if count >= _MAIN_LANGUAGE * snapshot.size]
+    lists = [stop_words(code) for code in {"en", "zh", *main}]
+    shouts = all(word.isupper() for word in words)
+    kept = [
+        word
+        for word in words
+        if (len(word) > 1 and word.isupper() and not shouts)
+        or not any(fold(word) in listed for listed in lists)
+    ]
+    return kept or words
+
+
+def _distinct(words: list[str]) -> list[str]:
+    firsts: dict[str, str] = {}
+    for word in words:
+        firsts.setdefault(stem(word), word)
+    return list(firsts.values())
+
+
+def _most_telling(words: list[QueryWord]) -> tuple[QueryWord, ...]:
+    """In their own order."""
+    best = sorted(words, key=lambda word: (not word.holders, -word.weight))[:_MOST_WORDS]
+    return tuple(word for word in words if word in best)
