@@ -17,6 +17,7 @@ COMMANDS = {
     "demo": "Try it out on the documentation of Python, NumPy and SciPy.",
     "index": "Add files and folders to the index, or bring it up to date.",
     "search": "Search the index and group the hits into folders.",
+    "similar": "List the documents most like one, or like a text.",
     "cluster": "Group the documents in files, with no index.",
     "browse": "Show the whole collection as a tree of topics.",
     "serve": "Serve the search page and the HTTP API.",

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 import searchclust
 from searchclust.cli import reports
-from searchclust.cli.evaluate_ranking import JudgedFiles, judged_options, show_ranking
+from searchclust.cli.evaluate_ranking import JudgedSet, judged_options, show_ranking
 from searchclust.cli.flags import LIST_HELP, bundle, values_of
 from searchclust.cli.options import (
     OPTIONS,
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 _HEADINGS = "algorithm", "precision", "recall", "F", "ARI", "coverage", "folders", "time (ms)"
 _FOLDER_FLAGS = "algorithms", "options", "refine", "label", "queries", *Grouping.__struct_fields__
-_RANKING_FLAGS = "location", "topic_field"
+_RANKING_FLAGS = "location", "topic_field", "match"
 _CORPUS_FLAGS = "columns", "reader", "merge", "follow_links", *Settings.__struct_fields__
 
 _collection_options = bundle(
@@ -86,7 +86,7 @@ def evaluate(
     method: tuple[dict[str, Any], str | None],
     collection: dict[str, Any],
     grouping: dict[str, Any],
-    judged: JudgedFiles,
+    judged: JudgedSet,
     reading: dict[str, Any],
     analysis: dict[str, Any],
     as_json: bool,
@@ -110,13 +110,13 @@ def evaluate(
     searchclust evaluate scifact/
     searchclust evaluate --topics topics.txt --qrels qrels.txt
     """
-    files = judged.with_paths(paths)
+    judged = judged.with_paths(paths)
     scratch = _ScratchIndex(reading, analysis, target.plugins)
-    if files.topics or files.qrels:
+    if judged.topics or judged.qrels:
         reading["merge"] = bool(reading["merge"])  # merging would take away ids that were judged
         _refuse(_FOLDER_FLAGS, "scores folders, and cannot go with judged queries")
         show_ranking(
-            _ranking(files, target, scratch, collection["hits"]), collection["hits"], as_json
+            _ranking(judged, target, scratch, collection["hits"]), collection["hits"], as_json
         )
     elif paths:
         _refuse(_RANKING_FLAGS, "needs --topics and --qrels")
@@ -163,25 +163,27 @@ class _ScratchIndex:
 
 
 def _ranking(
-    files: JudgedFiles, target: Target, scratch: _ScratchIndex, hits: int
+    judged: JudgedSet, target: Target, scratch: _ScratchIndex, hits: int
 ) -> "RankingScores":
     from searchclust.evaluate import judged_queries, read_qrels, read_queries, score_ranking
 
-    if not (files.topics and files.qrels):
+    if not (judged.topics and judged.qrels):
         raise click.UsageError("Ranking needs both --topics and --qrels.")
-    queries, qrels = read_queries(files.topics, files.topic_field), read_qrels(files.qrels)
+    queries, qrels = read_queries(judged.topics, judged.topic_field), read_qrels(judged.qrels)
     judged_queries(queries, qrels)  # raises now, and not after the corpus is indexed
     with ExitStack() as stack:
-        if files.corpus:
+        if judged.corpus:
             _refuse(["location"], "cannot go with a corpus: give one or the other")
-            index, documents = stack.enter_context(scratch.open(files.corpus))
+            index, documents = stack.enter_context(scratch.open(judged.corpus))
             with progress("Indexing the corpus") as advance:
                 index.add(counting(documents, advance))
         else:
             _refuse(_CORPUS_FLAGS, "is for a corpus, and none is given")
             index = stack.enter_context(target.open())
         with progress("Searching", "topic") as advance:
-            return score_ranking(index, queries, qrels, hits=hits, progress=advance)
+            return score_ranking(
+                index, queries, qrels, hits=hits, match=judged.match, progress=advance
+            )
 
 
 def _score_folders(

@@ -18,12 +18,16 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @dataclass(frozen=True)
-class JudgedFiles:
-    """Where the queries, their judgements and the documents are. No documents means the index."""
+class JudgedSet:
+    """Where the queries, their judgements and the documents are, and how to search them.
+
+    With no `corpus`, the index is searched.
+    """
 
     topics: Path | None
     qrels: Path | None
     topic_field: str
+    match: str
     corpus: Sequence[str] = ()
 
     def with_paths(self, paths: Sequence[str]) -> Self:
@@ -46,7 +50,7 @@ class JudgedFiles:
 
 judged_options = bundle(
     "judged",
-    JudgedFiles,
+    JudgedSet,
     click.Option(
         ["--topics", "--queries", "topics"],
         type=_FILE,
@@ -58,6 +62,12 @@ judged_options = bundle(
         type=click.Choice(["title", "description", "narrative"]),
         default="title",
         help="The part of a TREC topic to search for.  [default: title]",
+    ),
+    click.Option(
+        ["--match"],
+        type=click.Choice(["auto", "all", "any"], case_sensitive=False),
+        default="auto",
+        help="Which documents match a judged query, as for search.  [default: auto]",
     ),
 )
 

@@ -29,7 +29,7 @@ def built_in_kind(module: str) -> Kind | None:
 def checked_items(kind: Kind, listed: Any) -> dict[str, Any]:
     """What one plugin's hook returned, by name. Raises a `PluginError` if any of it is invalid."""
     items = list(listed) if isinstance(listed, Iterable) else listed
-    if not isinstance(items, list) or not all(_is_a(item, KINDS[kind]) for item in items):
+    if not isinstance(items, list) or not all(isinstance(item, KINDS[kind]) for item in items):
         expected = KINDS[kind].__name__
         raise PluginError(f"its hook must return a list of {expected}, not {items!r:.60}")
     for item in items:
@@ -54,7 +54,3 @@ def _check_item(item: Any) -> None:
         raise PluginError(f"the options of {item.name} must be a subclass of Options")
     options()  # raises unless each option has a default
     options_schema(options)  # raises unless help and forms can show each option's type
-
-
-def _is_a(item: object, expected: type) -> bool:
-    return isinstance(item, expected) or type(item).__name__ == expected.__name__ == "Backend"

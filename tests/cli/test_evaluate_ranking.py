@@ -88,3 +88,10 @@ def test_two_records_of_one_paper_keep_their_judged_ids():
     record = "TY  - JOUR\nID  - {}\nTI  - On the otter\nDO  - 10.1000/1\nER  - \n"
     Path("papers.ris").write_text(record.format("b") + record.format("gone"))
     assert run_json("evaluate", "papers.ris", *FILES)["queries"]["01"]["recall"] == 1
+
+
+def test_match_is_passed_to_the_search():
+    Path("topics.tsv").write_text("1\totter zzqqxx")
+    for match, empty in ("any", []), ("all", ["1"]):
+        scores = run_json("evaluate", "set", "--topics", "topics.tsv", "--match", match)
+        assert scores["empty"] == empty
