@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from searchclust.folders.pipeline import cluster
     from searchclust.index import Index, open
     from searchclust.options import Options, about
-    from searchclust.plugin import Clusterer, Group, Refiner, Segmenter, hookimpl
+    from searchclust.plugin import Clusterer, Encoder, Group, Labeller, Refiner, Segmenter, hookimpl
     from searchclust.registry import Registry
     from searchclust.result import Folder, Result
     from searchclust.search.hits import Hit
@@ -22,11 +22,13 @@ __all__ = [
     "Anchor",
     "Clusterer",
     "Document",
+    "Encoder",
     "Features",
     "Folder",
     "Group",
     "Hit",
     "Index",
+    "Labeller",
     "Options",
     "Passage",
     "Refiner",
@@ -50,7 +52,7 @@ _MODULES = {
     "index": ["Index", "open"],
     "options": ["Options", "about"],
     "folders.pipeline": ["cluster"],
-    "plugin": ["Clusterer", "Group", "Refiner", "Segmenter", "hookimpl"],
+    "plugin": ["Clusterer", "Encoder", "Group", "Labeller", "Refiner", "Segmenter", "hookimpl"],
     "registry": ["Registry"],
     "result": ["Folder", "Result"],
     "search.hits": ["Hit"],

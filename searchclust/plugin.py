@@ -69,6 +69,33 @@ class Refiner:
 
 
 @dataclass(frozen=True)
+class Labeller:
+    """Names the folders of one level: `label(request, options)` returns a label for each.
+
+    It takes a `searchclust.folders.labels.LabelRequest`. Each label is text, a `Label` from that
+    package, or None to keep the ordinary one. If it raises, all the ordinary labels stand.
+    """
+
+    name: str
+    label: Callable[[Any, Any], Sequence[Any]]
+    options: type[Options] = Options
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """A kind of embedding model, chosen as "NAME:MODEL": `load(model, download)` returns `encode`.
+
+    `encode(texts, is_query)` returns a matrix with a row for each text. A folder reaches `load`
+    as an absolute path. Unless `download` is true, it must fetch no model from the network.
+    """
+
+    name: str
+    load: Callable[[str, bool], Callable[[Sequence[str], bool], Any]]
+    summary: str = ""
+
+
+@dataclass(frozen=True)
 class Reader:
     """A file format: `read(source)` yields its records, or raises if the file is unreadable.
 
@@ -130,6 +157,18 @@ def searchclust_clusterers() -> Sequence[Clusterer]:
 @hookspec
 def searchclust_refiners() -> Sequence[Refiner]:
     """The refiners that this plugin adds."""
+    raise NotImplementedError
+
+
+@hookspec
+def searchclust_labellers() -> Sequence[Labeller]:
+    """The labellers that this plugin adds."""
+    raise NotImplementedError
+
+
+@hookspec
+def searchclust_encoders() -> Sequence[Encoder]:
+    """The kinds of embedding model that this plugin adds."""
     raise NotImplementedError
 
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from searchclust.arrays import Array
 from searchclust.backend import Facets
-from searchclust.errors import NotFoundError
+from searchclust.errors import NotFoundError, OptionError
 from searchclust.folders.notes import Note
 from searchclust.lazy import cached_property
 from searchclust.search.facets import FACET_VALUES
 from searchclust.search.hits import Hit, Ranking
+from searchclust.search.spread import best_folders, spread
 
 if TYPE_CHECKING:
     from searchclust.formats.shapes import FacetsData, FolderData
@@ -87,6 +89,16 @@ class Folder:
             "other": [hit.id for hit in self.other],
         }
 
+    def _repr_html_(self) -> str:
+        from searchclust.formats.notebook import folder_html
+
+        return folder_html(self, is_open=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle cannot hold the functions that do the work on demand, so it is done now."""
+        done = {"_strengths": self.strengths, "_words": self.words, "_folders": self.folders}
+        return vars(self) | {name: partial(_given, value) for name, value in done.items()}
+
 
 @dataclass(eq=False)
 class Result:
@@ -100,6 +112,9 @@ class Result:
     _ranking: Ranking = field(repr=False)
     _vectors: Callable[[], Array] | None = field(repr=False, default=None)
     _notes: Callable[[], list[Note]] = field(repr=False, default=list)
+    origin: Mapping[str, Any] | None = field(repr=False, default=None)
+    """The arguments of `Index.search`, `find` or `browse` that chose the hits, if one did."""
+    _row_index: Any = field(repr=False, default=None)  # of the pandas frame that was grouped
 
     @property
     def exact(self) -> int:
@@ -122,9 +137,15 @@ class Result:
         hits = self.other
         return Folder(OTHER, "Other", hits, lambda: [0.0] * len(hits), lambda: [[] for _ in hits])
 
-    @cached_property
+    @property
+    def labels(self) -> list[str | None]:
+        """For each hit, the label of the top-level folder that it fits best; None for Other."""
+        homes = best_folders(self.folders)
+        return [homes[hit.rank].label if hit.rank in homes else None for hit in self.hits]
+
+    @property
     def notes(self) -> list[Note]:
-        """What a reader should know about these folders, such as why there are none."""
+        """What a reader should know about these folders. Opening sub-folders may add to it."""
         return self._notes()
 
     @cached_property
@@ -159,8 +180,21 @@ class Result:
                 return folder.other_folder
         raise NotFoundError(f"This result has no folder {name!r}.")
 
+    def spread(self, k: int = 10) -> list[Hit]:
+        """The best `k` hits, taken from the folders in turn so that they cover more subjects."""
+        if isinstance(k, bool) or not hasattr(k, "__index__") or k < 0:
+            raise OptionError(f"k must be a whole number from 0, not {k!r}.")
+        return spread(self.hits, best_folders(self.folders))[:k]
+
+    def to_frame(self, library: str = "pandas") -> Any:
+        """A row for each hit, in "pandas", "polars" or "arrow". A frame's own index is kept."""
+        from searchclust.formats.frame import to_frame
+
+        return to_frame(self, library, self._row_index)
+
     def to_dict(self, hits: slice = slice(None)) -> dict[str, Any]:
         """Plain data for JSON. `hits` chooses those that are described; folders list all ids."""
+        folders = [folder.to_dict() for folder in self.folders]  # before the notes that it adds
         return {
             "query": self.query,
             "algorithm": self.algorithm,
@@ -170,10 +204,22 @@ class Result:
             "suggestion": self.suggestion,
             "notes": [note.to_dict() for note in self.notes],
             "hits": [hit.to_dict() for hit in self.hits[hits]],
-            "folders": [folder.to_dict() for folder in self.folders],
+            "folders": folders,
             "other": [hit.id for hit in self.other],
             "facets": _facets_dict(self.facets),
         }
+
+    def _repr_html_(self) -> str:
+        from searchclust.formats.notebook import result_html
+
+        return result_html(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """As for a folder. The pickle needs neither the index nor any plugin."""
+        list(walk(self.folders))  # opening sub-folders may add notes
+        done = {"_vectors": self.vectors, "_notes": self.notes}
+        known = {"facets": self.facets, "suggestion": self.suggestion}
+        return vars(self) | known | {name: partial(_given, value) for name, value in done.items()}
 
 
 def walk(folders: Sequence[Folder]) -> Iterator[Folder]:
@@ -181,6 +227,10 @@ def walk(folders: Sequence[Folder]) -> Iterator[Folder]:
     for folder in folders:
         yield folder
         yield from walk(folder.folders)
+
+
+def _given(value: Any) -> Any:
+    return value
 
 
 def _unfiled(hits: Sequence[Hit], folders: Sequence[Folder]) -> list[Hit]:

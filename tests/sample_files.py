@@ -84,6 +84,14 @@ def epub(title, chapters, more=()):
     )
 
 
+def parquet(documents):
+    import pyarrow.parquet
+
+    rows, output = [dict(zip(COLUMNS, _row(d), strict=True)) for d in documents], io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), output)
+    return output.getvalue()
+
+
 def xlsx(**sheets):
     from openpyxl import Workbook
 
@@ -278,6 +286,7 @@ RECORD_FORMATS = {
         ".txt",
         _tagged("PT J\nTI {}\nAB {}\nAF {}\nPY {}\nER\n\n", "FN Web of Science\nVR 1.0\n"),
     ),
+    "parquet": (".parquet", parquet),
     "xlsx": (".xlsx", lambda documents: xlsx(Papers=[COLUMNS, *map(_row, documents)])),
 }
 """By reader: a suffix, and a function from documents to a file with a record for each."""

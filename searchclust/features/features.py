@@ -9,6 +9,7 @@ from searchclust.arrays import Array
 from searchclust.document import Document, DocumentLike, as_document
 from searchclust.features.collection import Collection
 from searchclust.features.embedder import HitEmbedder
+from searchclust.features.embeddings import Embeddings
 from searchclust.features.matrices import Matrix, count_pairs, with_unit_rows
 from searchclust.features.phrases import Phrases
 from searchclust.features.tokens import Tokens
@@ -30,6 +31,8 @@ class Features:
     """Each hit's place in the ranking, from 0. The rows' own order does not depend on it."""
     _ranked: Callable[[int], Document]
     _learned: Collection | None = None
+    embeddings: Embeddings | None = None
+    """From an encoder or the caller. `vectors` and `similarity` include them."""
 
     @classmethod
     def of(cls, documents: Sequence[DocumentLike], query: str = "") -> "Features":
@@ -42,7 +45,8 @@ class Features:
     def subset(self, rows: Array, ignored: Array | None = None) -> "Features":
         """The features of some hits alone, with the `ignored` terms treated as the query is."""
         tokens = self.tokens.take(rows, ignored)
-        return Features(tokens, self.ranks[rows], self._ranked, self._learned)
+        embeddings = self.embeddings and self.embeddings.take(rows)
+        return Features(tokens, self.ranks[rows], self._ranked, self._learned, embeddings)
 
     @property
     def size(self) -> int:
@@ -123,16 +127,22 @@ class Features:
     @cached_property
     def vectors(self) -> Array:
         """Hits × dimensions, dense, with unit rows: what sets each hit apart from the others."""
-        return self._embedder.hit_vectors()
+        own = self._embedder.hit_vectors()
+        return self.embeddings.mixed_vectors(own) if self.embeddings else own
 
     @cached_property
     def similarity(self) -> Array:
         """Hits × hits, from -1 to 1, by words and meaning together. Unrelated hits are near 0."""
-        return self._embedder.similarity()
+        return self.with_embeddings(self._embedder.similarity())
+
+    def with_embeddings(self, cosines: Array) -> Array:
+        """Hits × hits: an algorithm's own cosines, mixed with those of any `embeddings`."""
+        return self.embeddings.mixed_cosines(cosines) if self.embeddings else cosines
 
     def text_vectors(self, terms: Array) -> Array:
         """Vectors like the hits' own for short texts, each a row of terms padded with -1."""
-        return self._embedder.text_vectors(terms)
+        own = self._embedder.text_vectors(terms)
+        return np.pad(own, [(0, 0), (0, self.embeddings.rows.shape[1])]) if self.embeddings else own
 
     def pretrained_vectors(self, terms: Array) -> Array:
         """Terms × dimensions in the installed table's space. A telling word has a long row."""

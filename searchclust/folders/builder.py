@@ -9,7 +9,8 @@ import numpy as np
 from searchclust.arrays import Array
 from searchclust.features import Features
 from searchclust.folders.dividing import LEAST_TO_DIVIDE, parts_of, repeat_earlier, restates_query
-from searchclust.folders.labels import Label, LabelFilter, label_groups
+from searchclust.folders.labels import Label, LabelFilter, LabelRequest, label_groups
+from searchclust.folders.labels.renaming import Renamer
 from searchclust.folders.membership import MembershipScores, with_newcomers
 from searchclust.folders.method import Method
 from searchclust.folders.notes import Note
@@ -36,6 +37,7 @@ class FolderBuilder:
     filters: LabelFilter
     earlier: Sequence[Collection[str]] | None = None
     """When hits are regrouped, the ids in each folder that they were chosen from, if known."""
+    renamer: Renamer | None = None
     notes: list[Note] = field(default_factory=list)
     """What the reader should know about the top level. `folders` adds to it."""
 
@@ -65,7 +67,10 @@ class FolderBuilder:
         groups, membership = groups[:most], membership[:most]
 
         given = [group.label for group in groups]
-        labels = label_groups(sample, membership[:, : sample.size], given, self.filters, above)
+        labeller, in_sample = self.method.default_labeller, membership[:, : sample.size]
+        labels = label_groups(labeller, sample, in_sample, given, self.filters, above)
+        if features.embeddings:  # these can group hits that have no words to tell them apart
+            labels = [label or Label(f"Group {prefix}{n}") for n, label in enumerate(labels, 1)]
         named = [(group, label) for group, label in zip(groups, labels, strict=True) if label]
         if not named:
             if not above:
@@ -84,10 +89,17 @@ class FolderBuilder:
 
         scores = MembershipScores(features, membership)
         order = np.argsort(-(membership @ copies), kind="stable")
-        return [
+        folders = [
             self._folder(f"{prefix}{number}", scores, n, above, *named[n])
             for number, n in enumerate(order.tolist(), 1)
         ]
+        # New names come last, so that a labeller cannot change what is in any folder.
+        if self.renamer and (len(folders) > 1 or not above):
+            given = [folder.label for folder in folders]
+            request = LabelRequest(features, membership[order], given, above, self.filters)
+            for folder, label in zip(folders, self.renamer.labels(request), strict=True):
+                folder.label, folder.summary = label
+        return folders
 
     def _with_parts(self, features: Features, groups: Sequence[Group]) -> tuple[list[Group], Array]:
         """Replaces groups that say nothing new by their parts. Also gives the rows of those."""

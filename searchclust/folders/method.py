@@ -1,31 +1,38 @@
 """Runs a clusterer and a refiner with checked options, and checks what they return."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from searchclust.errors import OptionError, PluginError, SearchclustError
+from searchclust.errors import OptionError, PluginError
 from searchclust.features import Features
+from searchclust.folders.refiling import refiled
 from searchclust.options import Options, parse_options
-from searchclust.plugin import Clusterer, Group, Refiner
-from searchclust.registry import Registry, describe_fault, installed
+from searchclust.plugin import Clusterer, Group, Labeller, Refiner
+from searchclust.registry import Registry, guarded, installed
 from searchclust.settings import DEFAULT_ALGORITHM
 
+DEFAULT_LABELLER = "phrases"
 _DEEPEST = 8  # levels of children that a plugin may return
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Method:
-    """A clusterer, perhaps a refiner, and their options."""
+    """A clusterer, perhaps a refiner, the labellers, and their options."""
 
     clusterer: Clusterer
     options: Options
     refiner: Refiner | None = None
     refiner_options: Options | None = None
+    labeller: Labeller | None = None
+    """The one that the user chose, if any. It renames the folders after the default one."""
+    labeller_options: Options | None = None
+    default_labeller: Labeller = field(
+        default_factory=lambda: installed().get("labellers", DEFAULT_LABELLER)
+    )
 
     @classmethod
     def choose(
@@ -34,8 +41,9 @@ class Method:
         refine: str | Refiner | None = None,
         options: Mapping[str, Any] | None = None,
         plugins: Registry | None = None,
+        labeller: str | Labeller | None = None,
     ) -> "Method":
-        """Look the names up. Options of the refiner carry its name, as in "reorganize.rounds"."""
+        """Look the names up. Options of a refiner or labeller start with its name and a dot."""
         plugins = plugins or installed()
         if options is not None and not isinstance(options, Mapping):
             raise OptionError('Options map a name to its value, as in {"k": 5}.')
@@ -46,17 +54,21 @@ class Method:
         refiner, refiner_options = None, None
         if refine:
             refiner = refine if isinstance(refine, Refiner) else plugins.get("refiners", refine)
-            prefix = f"{refiner.name}."
-            names = [name for name in own if name.startswith(prefix)]
-            theirs = {name.removeprefix(prefix): own.pop(name) for name in names}
-            refiner_options = parse_options(refiner.options, theirs, refiner.name)
+            refiner_options = _take_options(refiner, own)
+        default = plugins.get("labellers", DEFAULT_LABELLER)
+        chosen = labeller if isinstance(labeller, Labeller) else None
+        if labeller and not chosen and labeller != DEFAULT_LABELLER:
+            chosen = plugins.get("labellers", str(labeller))
+        labeller_options = _take_options(chosen, own) if chosen else None
         checked = parse_options(clusterer.options, own, clusterer.name)
-        return cls(clusterer, checked, refiner, refiner_options)
+        return cls(clusterer, checked, refiner, refiner_options, chosen, labeller_options, default)
 
     def run(self, features: Features) -> list[Group]:
         """Groups whose members are arrays of valid rows, and include those of their children."""
         name, cluster, refiner = self.clusterer.name, self.clusterer.cluster, self.refiner
         groups = _run_checked(name, lambda: cluster(features, self.options), features.size)
+        if features.embeddings:
+            groups = refiled(groups, features.vectors, features.embeddings.share)
         if not refiner or not groups:
             return groups
         space, options = self.space(features), self.refiner_options
@@ -66,7 +78,7 @@ class Method:
 
     def space(self, features: Features) -> Any:
         """The rows that the clusterer works on."""
-        return _guarded(self.clusterer.name, lambda: self.clusterer.space(features, self.options))
+        return guarded(self.clusterer.name, lambda: self.clusterer.space(features, self.options))
 
     def for_sub_folders(self) -> "Method":
         """A number of groups that was asked for is that of the top level alone."""
@@ -76,14 +88,12 @@ class Method:
         return replace(self, options=msgspec.structs.replace(self.options, k=defaults["k"]))
 
 
-def _guarded(name: str, run: Callable[[], T]) -> T:
-    """Runs a plugin's code, and reports any fault in it under the plugin's name."""
-    try:
-        return run()
-    except SearchclustError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise PluginError(f"Plugin {name} raised {describe_fault(error)}") from error
+def _take_options(owner: Refiner | Labeller, given: dict[str, Any]) -> Options:
+    """Removes from `given` the options that carry the owner's name, and checks them."""
+    prefix = f"{owner.name}."
+    names = [name for name in given if name.startswith(prefix)]
+    theirs = {name.removeprefix(prefix): given.pop(name) for name in names}
+    return parse_options(owner.options, theirs, owner.name)
 
 
 def _run_checked(name: str, run: Callable[[], Sequence[Group]], size: int) -> list[Group]:
@@ -95,7 +105,7 @@ def _run_checked(name: str, run: Callable[[], Sequence[Group]], size: int) -> li
         except (TypeError, ValueError) as error:
             raise PluginError(f"Plugin {name} returned invalid groups: {error}.") from None
 
-    return _guarded(name, checked)
+    return guarded(name, checked)
 
 
 def _checked(groups: Sequence[Group], size: int, levels: int) -> list[Group]:

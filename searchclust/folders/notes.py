@@ -16,6 +16,10 @@ MESSAGES = {
     "besides the query, stop words and banned labels.",
     "no_groups": "There are no folders, because {algorithm} found no hits alike enough "
     "with these options.",
+    "labeller_failed": "The labeller {labeller} failed, so ordinary labels are shown: {cause}.",
+    "labels_refused": "The labeller {labeller} gave no usable name for {count} of the folders, "
+    "which keep their ordinary labels.",
+    "encoder_unused": "The query was answered without the encoder. {cause}",
     "no_labels": "There are no folders, because no label for them was allowed.",
 }
 

@@ -9,19 +9,24 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from searchclust.arrays import Array
 from searchclust.backend import Matches
-from searchclust.document import Document, DocumentLike, as_documents
+from searchclust.document import Document, DocumentLike
 from searchclust.errors import LimitError, OptionError
 from searchclust.features import Collection, Features, Tokens
+from searchclust.features.embeddings import SAMPLE, Embeddings, checked_vectors
 from searchclust.features.lexicon import entries_of
 from searchclust.folders.builder import FolderBuilder
 from searchclust.folders.labels import LabelFilter
+from searchclust.folders.labels.renaming import Renamer
 from searchclust.folders.method import Method
 from searchclust.folders.notes import Note
+from searchclust.integrations.documents import as_documents
+from searchclust.integrations.tables import as_table
 from searchclust.options import parse_options
-from searchclust.plugin import Clusterer, Refiner
+from searchclust.plugin import Clusterer, Labeller, Refiner
 from searchclust.registry import Registry
 from searchclust.result import Result, walk
 from searchclust.search.hits import Hit, Ranking
@@ -34,11 +39,15 @@ _OPERATORS = {"AND", "OR", "NOT"}
 
 
 def cluster(
-    documents: Iterable[DocumentLike],
+    documents: Iterable[DocumentLike] | Any,
     query: str | None = "",
     *,
+    columns: Mapping[str, str] | None = None,
+    vectors: Any = None,
+    encoder: str | None = None,
     algorithm: str | Clusterer | None = None,
     refine: str | Refiner | None = None,
+    labeller: str | Labeller | None = None,
     options: Mapping[str, Any] | None = None,
     language: str | None = None,
     user_words: Sequence[str] = (),
@@ -49,21 +58,47 @@ def cluster(
 ) -> Result:
     """Group documents that need no index, such as another engine's hits for `query`.
 
+    `documents` may be a table, with `columns` to name those that are not recognised. `vectors`
+    has a row for each, or names the column that has; or else an `encoder` can compute them.
     The other keywords are those of `Grouping`: `max_folders`, `banned_labels` and so on.
     A document without an id gets its position, from "0".
     """
-    method, checked = Method.choose(algorithm, refine, options, plugins), parse_grouping(grouping)
+    method = Method.choose(algorithm, refine, options, plugins, labeller)
+    checked = parse_grouping(grouping)
+    if encoder and vectors is not None:
+        raise OptionError("Give either vectors or an encoder, not both.")
     given = {"language": language, "user_words": user_words, "segmenter": segmenter}
     settings = parse_options(Settings, given, "cluster")
     analyzer = Analyzer.of(settings, plugins)
     analyzer.find_segmenter()  # an unknown name is an error even if no text needs it
-    listed, query = _with_ids(documents), str(query or "")
+    table = as_table(documents)
+    if isinstance(vectors, str):
+        if not table:
+            raise OptionError("vectors can name a column only if the documents are a table.")
+        table, vectors = table.without(vectors)
+    listed, query = _with_ids(as_documents(table or documents, columns)), str(query or "")
+    if encoder:
+        from searchclust.encoders.model import choose_model
+        from searchclust.encoders.stored import with_embeddings
+
+        listed = with_embeddings(listed, choose_model(encoder, plugins, remember=False))
+    rows = None if vectors is None else checked_vectors(vectors, len(listed))
     words = [word for word in analyzer.words(query) if word not in _OPERATORS]
     corpus = partial(analyzer.excerpts, listed, words)
     matches = Matches(
         [d.id for d in listed], [0.0] * len(listed), len(listed), listed, words, corpus
     )
-    return group(query, matches, method, checked, analyzer, reject_label=reject_label)
+    result = group(
+        query,
+        matches,
+        method,
+        checked,
+        analyzer,
+        reject_label=reject_label,
+        encoded=bool(encoder),
+        vectors=rows,
+    )
+    return replace(result, _row_index=table.index) if table else result
 
 
 def group(
@@ -75,11 +110,15 @@ def group(
     collection: Collection | None = None,
     reject_label: Callable[[str], bool] | None = None,
     earlier: Sequence[Sequence[str]] | None = None,
+    *,
+    encoded: bool = False,
+    vectors: Array | None = None,
 ) -> Result:
     """File matches into labelled folders.
 
     To regroup, give as `earlier` the ids in each folder that the matches were chosen from, or ()
     if those are not known. The new folders are then finer, or a note says that there are none.
+    If the documents are `encoded`, their embeddings count. `vectors` are the caller's, by rank.
     """
     ranking = Ranking(matches)
     hits = ranking.hits()
@@ -89,38 +128,59 @@ def group(
     corpus = _named_fields(matches, analyzer, grouping) if grouping.fields else ranking.corpus
     lexicon = Lexicon(*(getattr(grouping, name) for name in Lexicon.__struct_fields__))
     entries = entries_of(lexicon, analyzer, corpus.language_codes[0])
-    copies = _copies(corpus, hits)
+    copies = _copies(corpus, hits, vectors)
     ranks = np.array(list(copies))
     tokens = Tokens.of(corpus, matches.words, entries, ranks)
     features = Features(tokens, ranks, matches.documents.__getitem__, collection)
+    if vectors is not None or (encoded and not grouping.fields):
+        features = _with_embeddings(features, vectors)
     filters = LabelFilter(analyzer, lexicon, matches.words, reject_label)
 
-    def vectors() -> Array:
+    def hit_vectors() -> Array:
         rows = {hit.rank: row for row, same in enumerate(copies.values()) for hit in same}
         by_rank: Array = features.vectors[[rows[hit.rank] for hit in hits]]
         return by_rank
 
-    builder = FolderBuilder(method, grouping, copies, filters, earlier)
+    renamer = Renamer(method.labeller, method.labeller_options) if method.labeller else None
+    builder = FolderBuilder(method, grouping, copies, filters, earlier, renamer)
     folders = builder.folders(features)
 
     def notes() -> list[Note]:
+        found = [*builder.notes, *(renamer.notes if renamer else ())]
         unused = filters.unused_preferred(folder.label for folder in walk(folders))
         # Of a long vocabulary most labels fit no one search, which is news only if none does.
         if unused and (len(unused) <= _LISTED or len(unused) == len(lexicon.preferred_labels)):
-            return [*builder.notes, Note("preferred_unused", {"labels": unused[:_LISTED]})]
-        return builder.notes
+            return [*found, Note("preferred_unused", {"labels": unused[:_LISTED]})]
+        return found
 
-    return result(folders, ranking, vectors, notes)
+    return result(folders, ranking, hit_vectors, notes)
 
 
-def _copies(corpus: Corpus, hits: list[Hit]) -> dict[int, list[Hit]]:
-    """The hits of each distinct text, by the first one's rank.
+def _with_embeddings(features: Features, vectors: Array | None) -> Features:
+    """The features with the caller's `vectors`, or else with the hits' stored embeddings."""
+    from searchclust.encoders.stored import stored_embeddings
+
+    rows = stored_embeddings(features.documents) if vectors is None else vectors[features.ranks]
+    if rows is None:
+        return features
+    embeddings = Embeddings.of_texts(rows, len(features.tokens) / features.size)
+    if vectors is not None:
+        sample = features if features.size <= SAMPLE else features.subset(np.arange(SAMPLE))
+        embeddings = embeddings.as_callers(sample.similarity)
+    return replace(features, embeddings=embeddings)
+
+
+def _copies(corpus: Corpus, hits: list[Hit], vectors: Array | None) -> dict[int, list[Hit]]:
+    """The hits of each distinct text and vector, by the first one's rank.
 
     Ranks and ids have no part in their order. Much repeated texts come first, so that no sample
     misses them; the rest follow by their hashes, so any first few are a fair sample.
     """
     texts: dict[int, list[Hit]] = {}
-    for fingerprint, hit in zip(corpus.fingerprints().tolist(), hits, strict=True):
+    fingerprints = corpus.fingerprints().tolist()
+    if vectors is not None:
+        fingerprints = list(map(xxh3_64_intdigest, map(np.ndarray.tobytes, vectors), fingerprints))
+    for fingerprint, hit in zip(fingerprints, hits, strict=True):
         texts.setdefault(fingerprint, []).append(hit)
     many = max(len(hits) * _MUCH_REPEATED, 2)
     shuffled = map(texts.__getitem__, sorted(texts))
@@ -150,9 +210,9 @@ def _named_fields(matches: Matches, analyzer: Analyzer, grouping: Grouping) -> C
     return replace(corpus, forms=forms)
 
 
-def _with_ids(documents: Iterable[DocumentLike]) -> list[Document]:
+def _with_ids(documents: Iterable[Document]) -> list[Document]:
     """The documents with distinct ids: a position for none, and "#2" after a repeated one."""
-    listed = list(islice(as_documents(documents), MAX_HITS + 1))
+    listed = list(islice(documents, MAX_HITS + 1))
     if len(listed) > MAX_HITS:
         raise LimitError(f"At most {MAX_HITS:,} documents can be grouped at once.")
     own = {document.id for document in listed}

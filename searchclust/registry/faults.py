@@ -1,10 +1,26 @@
 """Reports an exception that a plugin raised."""
 
 import traceback
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
+
+from searchclust.errors import PluginError, SearchclustError
+
+T = TypeVar("T")
 
 # The packages that lie between the core and a plugin's own code in a traceback.
 _CALLERS = ("searchclust", "importlib", "pluggy", "msgspec")
+
+
+def guarded(name: str, run: Callable[[], T]) -> T:
+    """Runs a plugin's code, and reports any fault in it under the plugin's name."""
+    try:
+        return run()
+    except SearchclustError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise PluginError(f"Plugin {name} raised {describe_fault(error)}") from error
 
 
 def describe_fault(error: BaseException) -> str:

@@ -5,12 +5,16 @@ from typing import Any, Literal
 
 from searchclust.errors import PluginError
 from searchclust.options import Options, options_schema
-from searchclust.plugin import Backend, Clusterer, Reader, Refiner, Segmenter
+from searchclust.plugin import Backend, Clusterer, Encoder, Labeller, Reader, Refiner, Segmenter
 
-Kind = Literal["clusterers", "refiners", "readers", "segmenters", "backends"]
+Kind = Literal[
+    "clusterers", "refiners", "labellers", "encoders", "readers", "segmenters", "backends"
+]
 KINDS: dict[Kind, type] = {
     "clusterers": Clusterer,
     "refiners": Refiner,
+    "labellers": Labeller,
+    "encoders": Encoder,
     "readers": Reader,
     "segmenters": Segmenter,
     "backends": Backend,

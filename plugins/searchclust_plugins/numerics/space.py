@@ -28,7 +28,7 @@ def centred_cosines(gram: Array) -> Array:
 
 def hit_cosines(features: Features, meaning: float) -> Array:
     """Hits × hits, from TF-IDF and, for a share of `meaning`, from word vectors."""
-    gram = (1 - meaning) * gram_of(features.tfidf)
+    gram = (1 - meaning) * features.with_embeddings(gram_of(features.tfidf))
     if meaning:
         gram += meaning * gram_of(features.vectors)
     return centred_cosines(gram)

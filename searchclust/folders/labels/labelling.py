@@ -1,22 +1,22 @@
 """Labelling as one replaceable step: groups and features in, labels out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from searchclust.arrays import Array
 from searchclust.features import Features
-from searchclust.folders.labels.choosing import noun_phrase_labels
 from searchclust.folders.labels.filters import LabelFilter
 from searchclust.folders.labels.request import Label, LabelRequest
+from searchclust.plugin import Labeller
 from searchclust.text import fold
 
 
 def label_groups(
+    labeller: Labeller,
     features: Features,
     membership: Array,
     given: Sequence[str | None],
     filters: LabelFilter,
     above: tuple[str, ...] = (),
-    labeller: Callable[[LabelRequest], list[Label | None]] = noun_phrase_labels,
 ) -> list[Label | None]:
     """A label for each row of `membership` (groups × hits), or None if nothing will do.
 
@@ -29,4 +29,5 @@ def label_groups(
     for text in (filters.mended(text) if text else "" for text in given):
         allowed.append(text if text and fold(text) not in taken else None)
         taken.add(fold(text))
-    return labeller(LabelRequest(features, membership, allowed, above, filters))
+    request = LabelRequest(features, membership, allowed, above, filters)
+    return list(labeller.label(request, labeller.options()))

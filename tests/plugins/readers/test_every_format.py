@@ -23,7 +23,7 @@ PAPERS = [
         fields={"authors": ["作者甲", "作者乙"], "year": 2019},
     ),
 ]
-TEXT_FORMATS = sorted(RECORD_FORMATS.keys() - {"marc", "xlsx"})
+TEXT_FORMATS = sorted(RECORD_FORMATS.keys() - {"marc", "parquet", "xlsx"})
 
 
 def test_every_reader_has_a_sample():
