@@ -22,6 +22,7 @@ def repeats(tokens: Tokens, starts: Array, breaks: Array) -> Iterator[tuple[Arra
     size, width = len(tokens), len(tokens.keys)
     runs, length = tokens.terms.take(starts).astype(np.int64), 1
     while len(starts):
+        # `runs` numbers each distinct run. One sort orders by that, and then by place.
         runs, starts = np.divmod(np.sort(runs * size + starts), size)
         firsts = run_starts(runs)
         sizes = np.append(firsts[1:], len(runs)) - firsts
@@ -29,6 +30,7 @@ def repeats(tokens: Tokens, starts: Array, breaks: Array) -> Iterator[tuple[Arra
         starts, bounds = starts[shared.repeat(sizes)], np.append(0, sizes[shared].cumsum())
         if len(starts):
             yield starts, bounds
+        # Only a shared run can begin a longer shared one, so only those take a next token.
         going = ~breaks.take(starts + length)
         starts = starts[going]
         runs = owners(bounds)[going] * np.int64(width) + tokens.terms.take(starts + length)

@@ -37,18 +37,20 @@ _CACHE_NAME = "topics-2"
 def topic_tree(snapshot: Snapshot, plugins: Registry) -> TopicTree:
     """The tree for this state of the index, built on first use."""
     stored = snapshot.cached(
-        _CACHE_NAME, lambda: msgspec.json.encode(_Builder(snapshot, plugins)())
+        _CACHE_NAME, lambda: msgspec.json.encode(_TreeBuilder(snapshot, plugins)())
     )
     return msgspec.json.decode(stored, type=TopicTree)
 
 
 class _Part(NamedTuple):
+    """A topic before it is divided: its documents, and how strongly each belongs."""
+
     label: str
     rows: Array
     strengths: Array
 
 
-class _Builder:
+class _TreeBuilder:
     def __init__(self, snapshot: Snapshot, plugins: Registry) -> None:
         self.snapshot, self.method = snapshot, Method.choose(plugins=plugins)
         choices = {"sub_folders": False, "max_folders": _PARTS[-1]}
@@ -72,6 +74,7 @@ class _Builder:
         return np.asarray(self.vectors.any(axis=1))
 
     def _topic(self, id_: str, whole: _Part, labels: tuple[str, ...]) -> Topic:
+        """Builds a topic, and lists its documents: those of each part, then the rest."""
         start, parts = len(self.listed), self._divide(whole.rows, labels)
         topics = [
             self._topic(f"{id_}.{number}".lstrip("."), part, (*labels, part.label))
@@ -93,6 +96,7 @@ class _Builder:
         return parts if len(parts) > 1 or not labels else []
 
     def _as_hits(self, rows: Array, labels: tuple[str, ...]) -> list[_Part]:
+        """Parts from the default algorithm. A document goes to its strongest folder only."""
         folders = self._folders(rows, self.method, labels)
         strengths = np.zeros((len(folders) + 1, len(rows)))
         for own, folder in zip(strengths[1:], folders, strict=True):
@@ -101,17 +105,20 @@ class _Builder:
         return _parts(folders, rows, strengths.argmax(axis=0) - 1, strengths.max(axis=0))
 
     def _by_centres(self, rows: Array, labels: tuple[str, ...]) -> list[_Part]:
+        """Parts from k-means, named by a sample of their documents."""
         rows = rows[self.placeable[rows]]
         if len(rows) < _PARTS[-1]:
             return []
         centres = Centres(self.vectors, rows, _PARTS)
         sample = rows[: _TO_LABEL if labels else _TO_LABEL_TOP]
         ids = [self.ids[row] for row in sample.tolist()]
-        homes = dict(zip(ids, centres.nearest(sample)[0].tolist(), strict=True))
-        folders = self._folders(sample, _method_that_gives(homes), labels)
+        part_numbers = dict(zip(ids, centres.nearest(sample)[0].tolist(), strict=True))
+        folders = self._folders(sample, _fixed_groups(part_numbers), labels)
         if not folders:
             return []
-        centres.keep([homes[folder.hits[0].id] for folder in folders])  # those that got a name
+        centres.keep(
+            [part_numbers[folder.hits[0].id] for folder in folders]
+        )  # those that got a name
         return _parts(folders, rows, *centres.nearest(rows))
 
     def _folders(self, rows: Array, method: Method, above: tuple[str, ...]) -> list[Folder]:
@@ -122,16 +129,19 @@ class _Builder:
         return group("", matches, *setting, lambda label: label.casefold() in taken).folders
 
 
-def _method_that_gives(homes: dict[str, int]) -> Method:
-    """Groups that are settled already go through the pipeline for their labels alone."""
+def _fixed_groups(part_numbers: dict[str, int]) -> Method:
+    """A method that returns these groups, so that the pipeline only has to label them."""
 
     def settled(features: Features, _: object) -> list[Group]:
-        numbers = np.array([homes[document.id] for document in features.documents])
+        numbers = np.array([part_numbers[document.id] for document in features.documents])
         return [Group(np.flatnonzero(numbers == number)) for number in np.unique(numbers)]
 
-    return Method.choose(Clusterer("topics", settled, max_hits=len(homes)))
+    return Method.choose(Clusterer("topics", settled, max_hits=len(part_numbers)))
 
 
-def _parts(folders: Sequence[Folder], rows: Array, homes: Array, fits: Array) -> list[_Part]:
-    parts = (_Part(f.label, rows[homes == n], fits[homes == n]) for n, f in enumerate(folders))
+def _parts(folders: Sequence[Folder], rows: Array, part_numbers: Array, fits: Array) -> list[_Part]:
+    parts = (
+        _Part(f.label, rows[part_numbers == n], fits[part_numbers == n])
+        for n, f in enumerate(folders)
+    )
     return [part for part in parts if len(part.rows)]

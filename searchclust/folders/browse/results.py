@@ -56,6 +56,8 @@ def _facets_of_all(snapshot: Snapshot, fields: Sequence[str], most: int) -> Face
 
 
 class _BatchedRanking(Ranking):
+    """A ranking that reads documents 200 at a time, and keeps only the last few batches."""
+
     def __init__(self, snapshot: Snapshot, ids: list[str], facets: FacetCounter | None) -> None:
         @lru_cache(maxsize=4)
         def batch(number: int) -> Ranking:
@@ -76,6 +78,8 @@ class _BatchedRanking(Ranking):
 
 
 class _Batched(Sequence[Item]):
+    """A sequence whose items come from `batch(number)` when they are asked for."""
+
     def __init__(self, size: int, batch: Callable[[int], Sequence[Item]]) -> None:
         self._places, self._batch = range(size), batch
 

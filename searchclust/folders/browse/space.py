@@ -101,6 +101,7 @@ class Centres:
         self._centres = max(fitted, key=lambda centres: _silhouette(points, centres))
 
     def keep(self, numbers: list[int]) -> None:
+        """Drops all but these centres, and numbers them in this order."""
         self._centres = self._centres[numbers]
 
     def nearest(self, rows: Array) -> tuple[Array, Array]:
@@ -122,12 +123,14 @@ def _means(points: Array, groups: Array) -> Array:
 
 
 def _fit(points: Array, centres: Array) -> Array:
+    """Unit centres after rounds of moving each to the mean of its nearest points."""
     for _ in range(_ROUNDS):
         centres = _means(points, (points @ unit_rows(centres).T).argmax(axis=1))
     return unit_rows(centres)
 
 
 def _silhouette(points: Array, centres: Array) -> float:
+    """The mean of 1 - a/b, for a point's mean distances to its own group and to the next."""
     # For unit rows, the mean cosine with a group's members is the product with their mean.
     distances = np.sort(1 - points @ _means(points, (points @ centres.T).argmax(axis=1)).T)
     if distances.shape[1] < 2:
