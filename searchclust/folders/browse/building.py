@@ -36,10 +36,14 @@ _CACHE_NAME = "topics-2"
 
 def topic_tree(snapshot: Snapshot, plugins: Registry) -> TopicTree:
     """The tree for this state of the index, built on first use."""
-    stored = snapshot.cached(
-        _CACHE_NAME, lambda: msgspec.json.encode(_TreeBuilder(snapshot, plugins)())
-    )
-    return msgspec.json.decode(stored, type=TopicTree)
+
+    def build() -> bytes:
+        return msgspec.json.encode(_TreeBuilder(snapshot, plugins)())
+
+    def load() -> TopicTree:
+        return msgspec.json.decode(snapshot.cached(_CACHE_NAME, build), type=TopicTree)
+
+    return snapshot.memo.get(TopicTree, load)
 
 
 class _Part(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from searchclust.backend import Facets, Matches, Snapshot
 from searchclust.folders.browse.building import topic_tree
@@ -12,6 +12,7 @@ from searchclust.query.tree import Everything
 from searchclust.registry import Registry
 from searchclust.result import Folder, Result
 from searchclust.search.hits import Ranking
+from searchclust.search.matches import Computed
 from searchclust.search.snippets import Marked
 from searchclust.settings import DEFAULT_ALGORITHM
 
@@ -64,30 +65,19 @@ class _BatchedRanking(Ranking):
             return Ranking(snapshot.fetch(ids[number * _BATCH : (number + 1) * _BATCH]))
 
         self._batch, size = batch, len(ids)
-        documents = _Batched(size, lambda number: batch(number).matches.documents)
+        documents = _batched(size, lambda number: batch(number).matches.documents)
         corpus = lambda: snapshot.fetch(ids).corpus()  # noqa: E731
         super().__init__(Matches(ids, [0.0] * size, size, documents, (), corpus, facets))
 
     @cached_property
     def snippets(self) -> Sequence[Marked]:
-        return _Batched(self.matches.total, lambda number: self._batch(number).snippets)
+        return _batched(self.matches.total, lambda number: self._batch(number).snippets)
 
     @cached_property
     def titles(self) -> Sequence[Marked]:
-        return _Batched(self.matches.total, lambda number: self._batch(number).titles)
+        return _batched(self.matches.total, lambda number: self._batch(number).titles)
 
 
-class _Batched(Sequence[Item]):
+def _batched(size: int, batch: Callable[[int], Sequence[Item]]) -> Sequence[Item]:
     """A sequence whose items come from `batch(number)` when they are asked for."""
-
-    def __init__(self, size: int, batch: Callable[[int], Sequence[Item]]) -> None:
-        self._places, self._batch = range(size), batch
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-    def __getitem__(self, place: Any) -> Any:
-        if isinstance(place, slice):
-            return [self[each] for each in self._places[place]]
-        number, offset = divmod(self._places[place], _BATCH)
-        return self._batch(number)[offset]
+    return Computed(size, lambda place: batch(place // _BATCH)[place % _BATCH])

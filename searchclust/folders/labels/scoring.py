@@ -14,11 +14,11 @@ import numpy as np
 
 from searchclust.arrays import Array, offsets, unit_rows
 from searchclust.features import Role, Tokens
-from searchclust.text import SECTIONS, TITLE
 from searchclust.folders.labels.fields import fields
 from searchclust.folders.labels.language import hit_languages, label_language
 from searchclust.folders.labels.noun_phrases import NounPhrases
 from searchclust.folders.labels.request import LabelRequest
+from searchclust.text import SECTIONS, TITLE
 from searchclust.text.languages import CODES
 
 _SHARE_POWER, _PRECISION_POWER, _CLOSENESS_WEIGHT, _DEVIATION_WEIGHT = 0.8, 0.7, 5.0, 0.5
