@@ -15,10 +15,11 @@ from starlette.types import ASGIApp
 from searchclust.errors import SearchclustError
 from searchclust.index import Index
 from searchclust.registry import Registry, installed
-from searchclust.web import api, carrot2, pages
-from searchclust.web.errors import Failure, NoIndexError
+from searchclust.web import api, carrot2
+from searchclust.web.errors import Failure
 from searchclust.web.guard import Guard
-from searchclust.web.page_state import PageState
+from searchclust.web.openapi import openapi_document
+from searchclust.web.pages import document, downloads, handlers
 from searchclust.web.served import ServedIndex
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
@@ -41,12 +42,15 @@ def create_app(
         served.close()
 
     routes = [
-        Route("/", pages.home),
-        Route("/document", pages.document),
-        Route("/original", pages.original),
-        Route("/download", pages.download),
-        Route("/docs", pages.docs),
-        Route("/openapi.json", pages.openapi),
+        Route("/", handlers.home),
+        Route("/values", handlers.values),
+        Route("/advanced", handlers.advanced),
+        Route("/download", downloads.download),
+        Route("/document", document.document),
+        Route("/record", document.record),
+        Route("/original", document.original),
+        Route("/docs", handlers.docs),
+        Route("/openapi.json", _openapi),
         *(Route(each.path, each.handler, methods=[each.method]) for each in api.ENDPOINTS),
         *carrot2.ROUTES,
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
@@ -61,20 +65,19 @@ def create_app(
     return Guard(app, hosts, root)
 
 
+async def _openapi(_: Request) -> Response:
+    return api.json_reply(openapi_document())
+
+
 def _failed(request: Request, error: Exception) -> Response:
     """A failure in the form that its client reads."""
-    status, message = Failure.of(error)
+    failure = Failure.of(error)
     path = request.scope["path"].removeprefix(request.app.state.root)
     if path.startswith("/api/"):
-        response = api.json_reply({"error": message}, status)
+        response = api.json_reply({"error": failure.message}, failure.status)
     elif path.startswith("/service/"):
-        response = carrot2.error_reply(status, message)
+        response = carrot2.error_reply(*failure)
     else:
-        # The search form keeps what was typed. With no index, the home page is a welcome.
-        state = PageState(tuple(request.query_params.multi_items()))
-        welcome = isinstance(error, NoIndexError) and path == "/" and not state.pairs
-        response = pages.page(
-            request, "error.html", state, 200 if welcome else status, message=message, code=status
-        )
+        response = handlers.error_page(request, error, failure)
     response.headers.update(getattr(error, "headers", None) or {})
     return response

@@ -61,12 +61,12 @@ def _parameters(request: type, components: dict[str, Any]) -> Iterator[dict[str,
     for field in (field for each in request.__mro__ for field in get_annotations(each)):
         if not (own := model["properties"].get(field)):
             continue
-        name, description = ENTRIES.get(field, (field, own["description"]))
         schema = {"type": "array", "items": {"type": "string"}} if field in ENTRIES else own
-        yield {
-            "name": name,
-            "in": "query",
-            "required": field in model.get("required", ()),
-            "description": description,
-            "schema": schema,
-        }
+        for name, description in ENTRIES.get(field, {field: own["description"]}).items():
+            yield {
+                "name": name,
+                "in": "query",
+                "required": field in model.get("required", ()),
+                "description": description,
+                "schema": schema,
+            }

@@ -8,6 +8,7 @@ import msgspec
 from searchclust.errors import InputError, LimitError, OptionError
 from searchclust.folders.method import Method
 from searchclust.options import Model, Options, options_schema, parse_options
+from searchclust.query.ranges import year_ends
 from searchclust.registry import Registry
 from searchclust.search.filters import filters_from_text
 from searchclust.settings import Grouping
@@ -16,9 +17,12 @@ from searchclust.web.schemas import Clustering
 
 # A URL gives each entry of these fields as a parameter of its own.
 ENTRIES = {
-    "filters": ("filter", "FIELD=VALUE, or FIELD=LOW..HIGH; repeat it for more."),
-    "options": ("option", "NAME=VALUE, for the algorithm or its refiner; repeat it for more."),
-    "synonyms": ("synonyms", "WORD=WORD, phrases that count as one; repeat it for more."),
+    "filters": {
+        "filter": "FIELD=VALUE or FIELD=LOW..HIGH. Repeated for one field, any value will do.",
+        "require": 'The same, or FIELD=["ONE","OTHER"]. Repeated, each one must hold.',
+    },
+    "options": {"option": "NAME=VALUE, for the algorithm or its refiner; repeat it for more."},
+    "synonyms": {"synonyms": "WORD=WORD, phrases that count as one; repeat it for more."},
 }
 
 
@@ -38,8 +42,10 @@ def from_query(model: type[Model], pairs: Iterable[tuple[str, str]]) -> Model:
             listed.setdefault(name, []).append(value)
     lists = {f.name for f in msgspec.structs.fields(model) if f.default == ()}
     given: dict[str, Any] = {name: v if name in lists else v[-1] for name, v in listed.items()}
-    if given.pop("filter", None):
-        given["filters"] = read_filters(listed["filter"])
+    if {"filter", "require"} & given.keys():
+        given = {name: value for name, value in given.items() if name not in ("filter", "require")}
+        required = map(read_condition, listed.get("require", ()))
+        given["filters"] = [read_filters(listed.get("filter", ())), *required]
     if given.pop("option", None):
         given["options"] = {name: read_value(text) for name, text in map(_pair, listed["option"])}
     if "synonyms" in given:
@@ -50,6 +56,24 @@ def from_query(model: type[Model], pairs: Iterable[tuple[str, str]]) -> Model:
 def read_filters(entries: Iterable[str]) -> dict[str, Any]:
     """Several values for one field are alternatives."""
     return filters_from_text(map(_pair, entries))
+
+
+def read_condition(text: str) -> dict[str, Any]:
+    """One filter: FIELD=VALUE, FIELD=LOW..HIGH, or FIELD=["ONE","OTHER"] for any of some values."""
+    field, value = _pair(text)
+    if years := year_ends(value):
+        return {field: {"from": years[0], "to": years[1]}}
+    values = read_value(value)
+    return {field: values} if isinstance(values, list) else read_filters([text])
+
+
+def write_condition(field: str, wanted: list[str] | str) -> str:
+    """The text for a range, or for values. A value that looks like a range is put in a list."""
+    if isinstance(wanted, str):
+        return f"{field}={wanted}"
+    if read_condition(plain := f"{field}={wanted[0]}") == {field: wanted}:
+        return plain
+    return f"{field}={msgspec.json.encode(wanted).decode()}"
 
 
 def read_value(text: str) -> Any:

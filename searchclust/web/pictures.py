@@ -1,21 +1,14 @@
-"""The geometry of the treemap, the map and the chart of years, in percent of their frames."""
+"""The geometry of the treemap and the chart of years, in percent of their frames."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
+from searchclust.web.tree import Node
 
-from searchclust.arrays import Array
-from searchclust.result import Result
-from searchclust.search.hits import Hit
-from searchclust.web.projection import project
-from searchclust.web.views import Node, year_of
-
-_ASPECT = 1.4  # about the frame's width over its height
-_MOST_DOTS = 500
+_ASPECT = 1.25  # about the frame's width over its height
+_LEAST_SHARE = 0.04  # of all the hits. A smaller folder is drawn this large, to hold its name.
 _MOST_BARS = 40
-_LABEL_WIDTH, _LABEL_HEIGHT = 1.25, 5  # of one character
 
 
 class Tile(NamedTuple):
@@ -24,19 +17,6 @@ class Tile(NamedTuple):
     y: float
     width: float
     height: float
-
-
-class Dot(NamedTuple):
-    hit: Hit
-    x: float
-    y: float
-    colour: str
-    faint: bool
-
-
-class Map(NamedTuple):
-    dots: list[Dot]
-    labels: list[Tile]
 
 
 class Bar(NamedTuple):
@@ -48,17 +28,19 @@ class Bar(NamedTuple):
 def treemap(nodes: Sequence[Node]) -> list[Tile]:
     """Areas follow counts, and tiles are near square (Bruls, Huizing and van Wijk 2000)."""
     waiting, tiles = sorted(nodes, key=lambda node: -node.count), list[Tile]()
-    x, y = 0.0, 0.0
+    least = _LEAST_SHARE * max(sum(node.count for node in nodes), 1)
+    area = {node: max(node.count, least) for node in nodes}
+    x, y = 0.0, 0.0  # the corner of what is still empty
     while waiting:
-        width, height, total = 100 - x, 100 - y, sum(node.count for node in waiting)
+        width, height, total = 100 - x, 100 - y, sum(area[node] for node in waiting)
         upright = width * _ASPECT >= height
         ratio = width * _ASPECT / height if upright else height / (width * _ASPECT)
-        taken = _row_length([node.count / total for node in waiting], ratio)
+        taken = _row_length([area[node] / total for node in waiting], ratio)
         row, waiting = waiting[:taken], waiting[taken:]
-        size, done = sum(node.count for node in row), 0.0
+        size, done = sum(area[node] for node in row), 0.0
         depth = (width if upright else height) * size / total
         for node in row:
-            share = node.count / size
+            share = area[node] / size
             if upright:
                 tiles.append(Tile(node, x, y + done * height, depth, share * height))
             else:
@@ -78,42 +60,15 @@ def _row_length(shares: list[float], ratio: float) -> int:
     return next((n for n in range(1, len(shares)) if worst(n + 1) > worst(n)), len(shares))
 
 
-def positions(result: Result) -> Array:
-    """A point for each of the best hits, if the result has vectors."""
-    if result.vectors is None:
-        return np.zeros((0, 2))
-    points: Array = 5 + 90 * project(result.vectors[:_MOST_DOTS]).astype(float)
-    return points
+def year_bars(values: Iterable[tuple[str, int]]) -> list[Bar]:
+    """A bar for each year from the first to the last, or for each run of years if they are many.
 
-
-def hit_map(hits: Sequence[Hit], points: Array, nodes: Sequence[Node], chosen: Node | None) -> Map:
-    """A hit has the colour of the open folder if it is in it, else that of its largest."""
-    dots, labels = list[Dot](), list[Tile]()
-    for hit, (x, y) in zip(hits, points.tolist(), strict=False):
-        colours = (node.colour for node in [chosen, *nodes] if node and hit.id in node.ids)
-        dots.append(
-            Dot(hit, x, y, next(colours, "grey"), bool(chosen and hit.id not in chosen.ids))
-        )
-    for node in [chosen, *nodes]:
-        own = points[[n for n, dot in enumerate(dots) if node and dot.hit.id in node.ids]]
-        if node and len(own) and node.colour != "grey":
-            width = _LABEL_WIDTH * min(len(node.label.encode()), 2 * len(node.label), 40)
-            x, y = np.median(own, axis=0).tolist()
-            x = min(max(x, width / 2), 100 - width / 2)
-            if not any(
-                abs(x - other.x) < (width + other.width) / 2 and abs(y - other.y) < _LABEL_HEIGHT
-                for other in labels
-            ):
-                labels.append(Tile(node, x, y, width, _LABEL_HEIGHT))
-    return Map(dots, labels)
-
-
-def years_of(hits: Iterable[Hit]) -> Counter[int]:
-    return Counter(filter(None, (year_of(hit.document) for hit in hits)))
-
-
-def year_bars(counts: Mapping[int, int]) -> list[Bar]:
-    """A bar for each year from the first to the last, or for each run of years if they are many."""
+    `values` are those of the field "year", each with its count.
+    """
+    counts = Counter[int]()
+    for value, count in values:
+        if value[:4].isdecimal():
+            counts[int(value[:4])] += count
     if not counts:
         return []
     first, last = min(counts), max(counts)

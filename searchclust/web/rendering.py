@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import groupby
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from searchclust.document import Document
+from searchclust.web.translation import LANGUAGES, catalogue
 
 Spans = Iterable[tuple[int, int]]
 _WEB_ADDRESS = re.compile(r"(?:https?|ftp)://[^\s\x00-\x1f]", re.IGNORECASE)
@@ -19,8 +20,8 @@ _OPENING = 80
 _TAGS = [Markup("{}"), Markup("<mark>{}</mark>"), Markup('<mark class="why">{}</mark>')]
 
 
-def render(template: str, **context: Any) -> str:
-    return _environment().get_template(template).render(context)
+def render(template: str, language: str, **context: Any) -> str:
+    return environment(language).get_template(template).render(context)
 
 
 def marked(text: str, asked: Spans = (), telling: Spans = ()) -> Markup:
@@ -52,19 +53,42 @@ def link(document: Document) -> str | None:
     return doi and f"https://doi.org/{quote(doi)}"
 
 
-def brief_fields(document: Document) -> list[str]:
+def brief_fields(document: Document) -> list[tuple[str, str]]:
     """The first few short fields, for a document with no author, year or venue."""
     texts = ((name, ", ".join(document.values(name)[:4])) for name in document.fields)
-    return [f"{name}: {text}" for name, text in texts if 0 < len(text) <= _OPENING][:3]
+    return [(name, text) for name, text in texts if 0 < len(text) <= _OPENING][:3]
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def shortened(text: str, most: int) -> str:
+    """Cuts from the middle, since long names such as those of venues often begin alike."""
+    if len(text) <= most:
+        return text
+    start, end = text[: most // 3 + 1], text[-2 * most // 3 :]
+    return f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
+
+
+def document_href(id: str, query: str = "", at: int | None = None) -> str:
+    """The link to a document's page, from the home page. `at` is a place in its text."""
+    href = f"document?{urlencode({'id': id} | ({'q': query} if query else {}))}"
+    return href if at is None else f"{href}&at={at}#match"
 
 
 @cache
-def _environment() -> Environment:
-    environment = Environment(
+def environment(language: str) -> Environment:
+    """Templates call `_` and `ngettext` with values for `{name}`. Whole numbers get commas."""
+    messages = catalogue(language)
+
+    def filled(text: str, values: dict[str, Any]) -> Markup:
+        shown = {name: f"{v:,}" if isinstance(v, int) else v for name, v in values.items()}
+        return Markup(text).format(**shown)
+
+    def gettext(text: str, **values: Any) -> Markup:
+        return filled(messages.translations.gettext(text), values)
+
+    def ngettext(one: str, many: str, n: int, **values: Any) -> Markup:
+        return filled(messages.translations.ngettext(one, many, n), values | {"n": n})
+
+    made = Environment(
         loader=PackageLoader("searchclust.web"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -72,6 +96,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update({f.__name__: f for f in (heading, link, brief_fields, counted)})
-    environment.filters["number"] = "{:,}".format
-    return environment
+    made.globals.update(_=gettext, ngettext=ngettext, language=language, languages=LANGUAGES)
+    made.globals.update(document_href=document_href)
+    made.filters.update({f.__name__: f for f in (heading, link, brief_fields, shortened)})
+    made.filters.update(number="{:,}".format, translate=messages.translate)
+    return made

@@ -10,6 +10,7 @@ from typing import Any, NoReturn, TypeVar, cast
 from starlette.requests import Request
 
 from searchclust.backend import Snapshot
+from searchclust.document import Document
 from searchclust.errors import NotFoundError, StorageError
 from searchclust.folders.browse import TopicTree, topic_tree
 from searchclust.index import Index
@@ -30,6 +31,7 @@ class ServedSnapshot:
     def __init__(self, snapshot: Snapshot, plugins: Registry) -> None:
         self._snapshot, self.index = snapshot, Index(self, plugins)
         self.topics: TopicTree | None = None
+        self.has_completions = False
         self._remembered: dict[Hashable, tuple[Any, int]] = {}  # the one used last is last
         self._lock = threading.Lock()
 
@@ -39,19 +41,30 @@ class ServedSnapshot:
     def writer(self) -> NoReturn:
         raise StorageError("The server only reads.")
 
+    @property
+    def shelf(self) -> NoReturn:
+        raise StorageError("Saved folders are read through the index itself.")
+
     def close(self) -> None:
         """The `ServedIndex` closes the real store."""
 
+    def document(self, id: str) -> Document:
+        if found := self.index.get(id):
+            return found
+        raise NotFoundError(f"The index has no document {id!r}.")
+
     def remember(
-        self, key: Hashable, compute: Callable[[], Value], size: Callable[[Value], int]
+        self, key: Hashable, compute: Callable[[], Value], size: Callable[[Value], int | None]
     ) -> Value:
         """What `compute` gives, kept while all that is kept fits in `REMEMBERED_BYTES`.
 
-        `size` estimates the bytes that a value holds.
+        `size` estimates the bytes that a value holds, or gives None if it is not to be kept.
         """
         if not (entry := self._remembered.get(key)):
             value = compute()
-            entry = value, size(value) + len(repr(key))
+            if (own := size(value)) is None:
+                return value
+            entry = value, own + len(repr(key))
         if entry[1] <= REMEMBERED_BYTES:
             with self._lock:
                 self._remembered.pop(key, None)

@@ -36,12 +36,12 @@ def completions(index, typed, most=8):
     ],
 )
 def test_words_are_completed_from_their_start_in_any_case(index, typed, texts):
-    assert [each.text for each in completions(index, typed)] == texts
+    assert [each.text for each in completions(index, typed) if each.kind != "label"] == texts
 
 
 @pytest.mark.parametrize(("typed", "ids"), [("why", "a"), ("mull", "ab"), ("果园", "c")])
 def test_a_completions_query_finds_its_documents(index, typed, ids):
-    [completion] = completions(index, typed)
+    completion = completions(index, typed)[-1]
     assert {hit.id for hit in index.find(completion.query).hits} == set(ids)
 
 

@@ -24,6 +24,18 @@ def plain(result, *arguments):
         ({"filter": ["year=2001", "year=2002"]}, {"filters": {"year": [2001, 2002]}}),
         ({"banned_labels": ["Bank", "Loan"]}, {"banned_labels": ["Bank", "Loan"]}),
         ({"synonyms": "bread=bank"}, {"synonyms": [["bread", "bank"]]}),
+        ({"sort": "newest", "hits": "40"}, {"sort": "newest", "hits": 40}),
+        ({"within": ["1", "2"], "match": "all"}, {"within": ["1", "2"], "match": "all"}),
+        ({"passages": "true"}, {"passages": True}),
+        (
+            {"filter": "year=2002..2015", "require": ["authors=Author, A.", 'pages=["0..9"]']},
+            {
+                "filters": [
+                    {"year": {"from": 2002, "to": 2015}},
+                    {"authors": "Author, A.", "pages": ["0..9"]},
+                ]
+            },
+        ),
     ],
 )
 def test_search_gives_what_the_library_gives(client, index, parameters, keywords):
@@ -37,6 +49,52 @@ def test_many_hits_are_grouped_and_few_returned(client, index):
     reply = client.get("/api/search?q=survey&offset=10&limit=3").json()
     assert reply == plain(index.search("survey"), slice(10, 13))
     assert (len(reply["hits"]), reply["grouped"]) == (3, 120)
+
+
+@pytest.mark.parametrize("match", ["auto", "all", "any"])
+def test_hits_come_without_folders(client, index, match):
+    asked = {"q": "bread crust sugar", "match": match, "folders": "false"}
+    reply = client.get("/api/search", params=asked).json()
+    assert reply == plain(index.find("bread crust sugar", match=match))
+    assert (reply["exact"] == reply["total"]) == (match == "all")
+
+
+def test_any_text_has_similar_documents(client, index):
+    text = "A loaf needs flour and an oven."
+    expected = plain(index.similar(text=text, hits=4))
+    assert len(expected["hits"]) == 4
+    assert client.post("/api/similar", json={"text": text, "hits": 4}).json() == expected
+    assert client.get("/api/similar?id=baking-1").json() == plain(index.similar("baking-1"))
+
+
+def test_a_fields_values_can_be_searched(client):
+    reply = client.get("/api/values?field=authors&q=survey&containing=writer 1&limit=3").json()
+    assert reply["total"] == 4
+    assert reply["values"][0] == {"value": "Writer 1", "count": 10}
+    assert len(reply["values"]) == 3
+
+
+def test_typed_words_are_completed(client):
+    [found] = client.get("/api/complete?q=author, b").json()["completions"]
+    assert client.get("/api/search", params={"q": found["query"]}).json()["total"] == 40
+
+
+def test_browsing_takes_filters_and_an_order(client, index):
+    wanted = index.browse({"authors": "Author, A."}).folder("1").hits
+    reply = client.get("/api/browse?folder=1&filter=authors=Author, A.&sort=oldest").json()
+    assert {hit["id"] for hit in reply["hits"]} == {hit.id for hit in wanted}
+    assert reply["total"] == reply["facets"]["authors"][0]["count"] == len(wanted)
+    years = [hit["fields"]["year"] for hit in reply["hits"]]
+    assert years == sorted(years)
+    assert client.get("/api/browse?folder=1&filter=year=1066").json()["total"] == 0
+
+
+def test_every_parameter_and_key_is_described(client):
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+    fields = [
+        (name, *each) for name, model in schemas.items() for each in model["properties"].items()
+    ]
+    assert [(name, key) for name, key, field in fields if not field.get("description")] == []
 
 
 def test_posted_documents_need_no_index(connect):
@@ -129,6 +187,9 @@ def test_a_bad_body_is_told_its_cause(client, body, cause):
 def test_replies_are_as_the_openapi_document_says(client, endpoint):
     asked = {
         "/api/search": {"q": "survey"},
+        "/api/similar": {"id": "baking-1"},
+        "/api/values": {"field": "year"},
+        "/api/complete": {"q": "bre"},
         "/api/cluster": {"documents": planted_topics()},
         "/api/document": {"id": "baking-1", "similar": 2},
     }.get(endpoint.path, {})

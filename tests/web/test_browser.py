@@ -1,51 +1,29 @@
 """The pages and the report in Chromium, against a real server."""
 
-import os
 import re
-import shutil
-from contextlib import ExitStack
+from urllib.parse import quote
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from searchclust.web.report import to_html
 from tests.serving import serving
 
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium")
-    if not path and os.environ.get("CI") != "true":
-        pytest.skip("chromium is not on PATH")
-    assert path, "CI needs chromium on PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture(scope="module")
-def site(location):
-    with serving("--index", location) as address:
-        yield address
-
-
-@pytest.fixture
-def visit(browser, site):
-    """Opens a page. A script's error, a broken policy or a request to elsewhere fails the test."""
-    faults = []
-    with ExitStack() as stack:
-
-        def visit(address="", **options):
-            page = stack.enter_context(browser.new_context(base_url=site, **options)).new_page()
-            page.on("pageerror", faults.append)
-            page.on("console", lambda m: "status of 4" in m.text or faults.append(m.text))
-            page.on("request", lambda r: r.url.startswith((site, "file:")) or faults.append(r.url))
-            page.goto(address or site)
-            return page
-
-        yield visit
-    assert not faults
+SCREENS = [
+    "",
+    "?folder=1",
+    "?q=调查&folder=1",
+    "?q=bread crust sugar&view=treemap&filter=year=2001..2015",
+    "?q=survey&view=map&vs.algorithm=stc&folder=1",
+    "?q=survey&hits=0",
+    "?q=survey&filter=year=1066",
+    "values?field=authors&was=q%3Dsurvey",
+    "advanced",
+    "document?id=baking-1&q=bread",
+    "docs",
+    "x/y",
+]
 
 
 def titles(page):
@@ -72,7 +50,7 @@ def test_the_keyboard_is_enough(visit, index):
     page, folder = visit(), index.search("survey").folders[0]
     page.keyboard.type("/survey\n")
     expect(page.locator("h1")).to_have_text("survey")
-    for _ in ("Search", "Options", "All results", "the first folder"):
+    for _ in ("Search", "Options", "Advanced", "中文", "All results", "the first folder"):
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(folder.label)
@@ -84,6 +62,88 @@ def test_the_keyboard_is_enough(visit, index):
     expect(page.locator("#t-all .count")).to_have_text(str(len(folder.hits)))
 
 
+def test_skip_links_lead_from_a_folder_to_the_next_page(visit):
+    page = visit("?q=survey&folder=1")
+    page.locator("#t-1").focus()
+    for key in ("Tab", "Tab", "Enter", "Tab", "Enter", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".pager [aria-current]")).to_have_text("2")
+
+
+def test_ticks_outlast_opening_a_folder(visit):
+    page = visit("?q=survey")
+    page.locator("#t-2 + input").check()
+    page.locator("#t-3").click()
+    expect(page.locator("#t-3")).to_have_attribute("aria-current", "true")
+    expect(page.locator("#t-2 + input")).to_be_checked()
+
+
+def test_the_tree_scrolls_to_the_open_topic(visit, index):
+    last = index.browse().folders[-1].id
+    page = visit(f"?folder={last}", viewport={"width": 390, "height": 740})
+    expect(page.locator(f"#t-{last}")).to_be_in_viewport()
+
+
+def test_a_bad_option_is_shown_when_it_stops_a_search(visit):
+    page = visit("?q=survey&algorithm=kmeans")
+    page.get_by_text("Options", exact=True).click()
+    page.locator("[name='kmeans.k']").fill("-3")
+    page.get_by_role("searchbox").click()
+    page.keyboard.press("Enter")
+    expect(page.locator("[name='kmeans.k']")).to_be_focused()
+    page.keyboard.press("Control+a")
+    page.keyboard.type("2\n")
+    expect(page.locator(".about")).to_contain_text("in 2 folders")
+
+
+def test_a_completion_is_chosen_by_keyboard(visit):
+    page = visit()
+    page.keyboard.type("/author, b")
+    expect(page.locator("#completions span")).to_have_text(["Author, B."])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("#t-all .count")).to_have_text("40")
+
+
+def test_completions_leave_an_input_method_alone(visit, index):
+    page, asked = visit(), []
+    word = index.get("zh/baking-1").title[:2]
+    page.on("request", lambda request: asked.append(request.url))
+    page.clock.install()
+    page.get_by_role("searchbox").click()
+    keyboard = page.context.new_cdp_session(page)
+    keyboard.send("Input.imeSetComposition", {"text": "br", "selectionStart": 2, "selectionEnd": 2})
+    page.clock.run_for(1000)
+    keyboard.send("Input.insertText", {"text": word})
+    expect(page.locator("#completions li").first).to_contain_text(word)
+    assert [url.rpartition("=")[2] for url in asked if "api/" in url] == [quote(word)]
+    expect(page.get_by_role("searchbox")).to_have_value(word)
+
+
+def test_stepping_brings_each_match_into_view(visit, shelf):
+    with serving("--index", shelf) as site:
+        page = visit("?q=heron eel&match=all", site, viewport={"width": 390, "height": 740})
+        titles(page).get_by_role("link").click()
+        for step in ("Match 2 of 5", "Match 3 of 5", "Match 4 of 5", "Match 5 of 5"):
+            if not step.startswith("Match 2"):
+                page.get_by_role("link", name="Next match").click()
+            expect(page.locator("#match-count")).to_have_text(step)
+            expect(page.locator("#match")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("width", "colours", "locale"), [(390, "dark", "zh"), (1400, "light", "en")]
+)
+def test_axe_finds_no_serious_fault(visit, width, colours, locale):
+    size = {"width": width, "height": 800}
+    page = visit(viewport=size, color_scheme=colours, locale=locale)
+    for address in SCREENS:
+        page.goto(f"./{address}")
+        faults = Axe().run(page, options={"preload": False}).response["violations"]
+        serious = [fault for fault in faults if fault["impact"] in ("serious", "critical")]
+        assert [(address, fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+
+
 def test_pictures_are_clickable(visit, index):
     page, result = visit("?q=survey&view=treemap"), index.search("survey")
     page.locator(".tile").first.click()
@@ -92,13 +152,13 @@ def test_pictures_are_clickable(visit, index):
     expect(page.locator("circle:not(.faint)")).to_have_count(len(result.folders[0].hits))
     page.locator(".map text").nth(1).click()
     expect(page).not_to_have_url(re.compile("folder=1"))
-    page.locator("circle").last.dispatch_event("click")
+    page.locator("circle").last.click()
     expect(page.locator("h1")).to_have_text(result.hits[-1].title)
 
 
 def test_the_picker_brings_an_algorithms_options(visit):
     page = visit("?q=survey")
-    page.get_by_text("Options").click()
+    page.get_by_text("Options", exact=True).click()
     page.locator("[name=algorithm]:visible").select_option("kmeans")
     page.locator("[name='kmeans.k']:visible").fill("2")
     page.get_by_role("button", name="Apply").click()
@@ -119,7 +179,7 @@ def test_a_facet_narrows_and_an_error_can_be_left(visit):
 @pytest.mark.parametrize("colours", ["light", "dark"])
 def test_nothing_overflows_a_phone(visit, colours):
     page = visit(viewport={"width": 360, "height": 740}, color_scheme=colours)
-    for address in ("", "?q=调查&folder=1", "?q=survey&view=map&vs.algorithm=stc", "docs", "x/y"):
+    for address in SCREENS:
         page.goto(f"./{address}")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 

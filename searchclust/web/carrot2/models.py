@@ -19,14 +19,14 @@ class ServiceRequest(Struct, forbid_unknown_fields=True):
 
 
 class ServiceCluster(Struct):
-    labels: list[str]
+    labels: Annotated[list[str], about("The phrases that name it.")]
     documents: Annotated[list[int], about("Positions in the request, from 0.")]
-    clusters: list["ServiceCluster"]
-    score: float | None
+    clusters: Annotated[list["ServiceCluster"], about("Its sub-clusters. Always empty.")]
+    score: Annotated[float | None, about("The sum of its documents' strengths; null for k-means.")]
 
 
 class ServiceReply(Struct, rename="camel", omit_defaults=True):
-    clusters: list[ServiceCluster]
+    clusters: Annotated[list[ServiceCluster], about("Documents in none of them are left out.")]
     service_info: Annotated[dict[str, int] | None, about("Times, given ?serviceInfo.")] = None
 
 
@@ -36,8 +36,8 @@ class ServiceList(Struct):
 
 
 class ServiceError(Struct):
-    type: str
-    message: str
+    type: Annotated[str, about("BAD_REQUEST or UNHANDLED_ERROR.")]
+    message: Annotated[str, about("The cause, in a sentence.")]
 
 
 class _Group(Struct, frozen=True, rename="camel"):

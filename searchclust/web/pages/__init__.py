@@ -1,0 +1,1 @@
+"""The pages that a browser gets. All that one shows follows from its address."""
