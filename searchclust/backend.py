@@ -147,8 +147,30 @@ class Writer(Protocol):
         """Save settings, before any other change. `rebuild` analyses every document again."""
 
 
+class Shelf(Protocol):
+    """Bytes that people's work is kept in, such as saved folders.
+
+    It is apart from the documents: it waits for no `Writer`, and no rebuild touches it. Keys are
+    made of lower-case letters, digits and "-".
+    """
+
+    def keys(self) -> list[str]: ...
+
+    def read(self, key: str) -> tuple[bytes, str] | None:
+        """The content and its version, or None if there is no such key."""
+
+    def write(self, key: str, content: bytes | None, version: str | None) -> bool:
+        """Store durably, or with None delete; but give False if the key's version is another.
+
+        A `version` of None stands for a key that is not there.
+        """
+
+
 class Store(Protocol):
     """An open index."""
+
+    @property
+    def shelf(self) -> Shelf: ...
 
     def snapshot(self) -> Snapshot:
         """The latest state, whichever process wrote it."""

@@ -29,6 +29,10 @@ class NotFoundError(SearchclustError):
     """There is no such index, document or topic."""
 
 
+class EditConflictError(SearchclustError):
+    """An edit would overwrite someone else's work."""
+
+
 class StorageError(SearchclustError):
     """The index cannot be reached, read or written."""
 

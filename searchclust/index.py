@@ -27,6 +27,7 @@ from searchclust.settings import DEFAULT_HITS, MAX_HITS, Settings
 from searchclust.text import Analyzer, language_code
 
 if TYPE_CHECKING:
+    from searchclust.folders.saved import SavedFolders
     from searchclust.reading import Merge, Report
     from searchclust.search.completion import Completion
 
@@ -162,7 +163,9 @@ class Index:
         method = Method.choose(algorithm, refine, options, self.plugins)
         choices = parse_grouping(grouping, snapshot.settings)
         matches = self._matches(snapshot, query, hits, filters, match, sort, within, passages)
-        return group(query, matches, method, choices, snapshot.analyzer, snapshot.collection)
+        result = group(query, matches, method, choices, snapshot.analyzer, snapshot.collection)
+        result.origin = _origin(hits, filters, match, sort, within)
+        return result
 
     def find(
         self,
@@ -178,7 +181,9 @@ class Index:
         """Search without making folders."""
         snapshot = self.store.snapshot()
         matches = self._matches(snapshot, query, hits, filters, match, sort, within, passages)
-        return _without_folders(query, matches)
+        result = _without_folders(query, matches)
+        result.origin = _origin(hits, filters, match, sort, within)
+        return result
 
     def cluster(
         self,
@@ -219,7 +224,9 @@ class Index:
         if not (conditions := parse_filters(filters, snapshot.fields)):
             return browse(snapshot, self.plugins)
         kept = snapshot.search(tree.all_of(*conditions), max(snapshot.size, 1))
-        return browse(snapshot, self.plugins, set(kept.ids), kept.facets)
+        result = browse(snapshot, self.plugins, set(kept.ids), kept.facets)
+        result.origin = {"filters": filters}
+        return result
 
     def similar(self, id: str | None = None, hits: int = 10, *, text: str | None = None) -> Result:
         """The documents that are most like the one with this id, or like any text."""
@@ -237,6 +244,29 @@ class Index:
         from searchclust.search.completion import complete
 
         return complete(self.store.snapshot(), self.plugins, str(typed), most)
+
+    def save(self, name: str, result: Result) -> SavedFolders:
+        """Keep the folders of a search, or of `browse`, under a new name."""
+        from searchclust.folders.saved.creating import save
+
+        return save(self, name, result)
+
+    def saved(self, name: str) -> SavedFolders:
+        """The folders that were saved under this name."""
+        from searchclust.folders.saved import Records, SavedFolders
+
+        return SavedFolders(self, Records(self.store.shelf).get(name))
+
+    def saved_names(self) -> list[str]:
+        from searchclust.folders.saved import Records
+
+        return Records(self.store.shelf).names()
+
+    def import_saved(self, file: Location | bytes, name: str | None = None) -> SavedFolders:
+        """Save what `SavedFolders.export` gave, as a file or bytes, under its own name or this."""
+        from searchclust.folders.saved.creating import import_file
+
+        return import_file(self, file, name)
 
     @property
     def settings(self) -> Settings:
@@ -301,6 +331,13 @@ class Index:
 def _without_folders(query: str, matches: Matches) -> Result:
     ranking = Ranking(matches)
     return Result(query, None, matches.total, ranking.hits(), [], ranking)
+
+
+def _origin(
+    hits: int | str, filters: Filters, match: Match, sort: Sort, within: Topics
+) -> dict[str, Any]:
+    topics = _distinct(within) if within else []
+    return {"hits": hits, "filters": filters, "match": match, "sort": sort, "within": topics}
 
 
 def _limit(hits: int | str) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from searchclust.document import Document
@@ -37,18 +37,23 @@ def to_csv(
     fields = list(dict.fromkeys(name for hit in result.hits for name in hit.fields))
     ranks = {hit.id: rank for rank, hit in enumerate(result.hits, 1)}
     filed = [*_filed(result.folders, ()), *(("other", "Other", "", hit) for hit in result.other)]
-    output = io.StringIO()
-    writer = csv.writer(output)
     names = [f"fields.{name}" if name in _COLUMNS else name for name in fields]
     found = [f"passage.{name}" if name in fields else name for name in _FOUND]
-    writer.writerow(map(_cell, [*_COLUMNS, *names, *found]))
+    rows: list[Sequence[object]] = [[*_COLUMNS, *names, *found]]
     for *place, hit in _joined(filed, result.hits) if once else filed:
         score, best = "" if hit.score is None else f"{hit.score:.4f}", hit.passages[0]
         own = ranks[hit.id], hit.id, hit.title, hit.url or "", score, hit.snippet, hit.document.text
         values = [Document(fields={"it": hit.fields.get(name)}).values("it") for name in fields]
         address = link(hit, best) if link else best.url
         where = str(hit.exact).lower(), best.page or "", best.heading or "", address or ""
-        writer.writerow(map(_cell, [*place, *own, *map("; ".join, values), *where]))
+        rows.append([*place, *own, *map("; ".join, values), *where])
+    return csv_text(rows)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Any table, with each cell on one line and none that a spreadsheet would run as a formula."""
+    output = io.StringIO()
+    csv.writer(output).writerows(map(_cell, row) for row in rows)
     return _BYTE_ORDER_MARK + output.getvalue()
 
 

@@ -2,6 +2,7 @@
 
 from searchclust.text.analysed import AnalysedDocuments
 from searchclust.text.analyzer import Analyzer
+from searchclust.text.chinese import DEFAULT_SEGMENTER, USER_WORD_COUNT
 from searchclust.text.corpus import (
     ELLIPSIS_FORM,
     KEYWORDS,
@@ -19,6 +20,7 @@ from searchclust.text.strings import Strings
 
 __all__ = [
     "CODES",
+    "DEFAULT_SEGMENTER",
     "ELLIPSIS_FORM",
     "FORM",
     "KEYWORDS",
@@ -28,6 +30,7 @@ __all__ = [
     "SECTIONS",
     "TEXT",
     "TITLE",
+    "USER_WORD_COUNT",
     "AnalysedDocuments",
     "Analyzer",
     "Corpus",

@@ -20,6 +20,7 @@ from searchclust_index.opensearch.facets import facets
 from searchclust_index.opensearch.foreign_fields import Fields
 from searchclust_index.opensearch.foreign_translator import ForeignTranslator
 from searchclust_index.opensearch.server import Json, Server
+from searchclust_index.opensearch.shelf import NoShelf
 from searchclust_index.opensearch.snapshot import listed
 
 _PAGE = 500
@@ -29,6 +30,7 @@ class ForeignStore:
     def __init__(self, server: Server, index: str, found: Json, options: ServerOptions) -> None:
         self.server, self.index = server, index
         self.fields = Fields(found, options, server.location)
+        self.shelf = NoShelf(server.location)
         self.cache: dict[str, tuple[str, bytes]] = {}  # each with its version
 
     def snapshot(self) -> "ForeignSnapshot":

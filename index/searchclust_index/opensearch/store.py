@@ -16,6 +16,7 @@ from searchclust_index.opensearch.foreign import ForeignStore
 from searchclust_index.opensearch.lease import Lease
 from searchclust_index.opensearch.packing import CommonForms
 from searchclust_index.opensearch.server import ConflictError, Json, Server
+from searchclust_index.opensearch.shelf import ServerShelf
 from searchclust_index.opensearch.snapshot import ServerSnapshot
 from searchclust_index.opensearch.state import ServerManifest, SideIndex
 from searchclust_index.opensearch.writer import ServerWriter
@@ -46,6 +47,7 @@ def open_store(location: str, create: bool, given: Mapping[str, Any], plugins: R
 class ServerStore:
     def __init__(self, state: SideIndex, plugins: Registry) -> None:
         self._state, self._server, self._plugins = state, state.server, plugins
+        self.shelf = ServerShelf(state)
         self._latest = ServerSnapshot(state, state.manifest(), plugins)
         if self._latest.manifest.format < FORMAT:
             # A user who may only read, or who finds another writer at work, searches it as it is.

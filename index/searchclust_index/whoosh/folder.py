@@ -28,6 +28,7 @@ from searchclust_index.whoosh.codec import INDEX_NAME, SCHEMA, ArraySegment
 from searchclust_index.whoosh.durable import sync_file, sync_folder
 
 LOCK_WAIT = 30  # seconds
+SHELF = "saved"  # the sub-folder that outlasts every commit
 
 _LOCK = f"{INDEX_NAME}_WRITELOCK"
 _HOLDER = f"{INDEX_NAME}_WRITER"  # names the process that holds the lock
@@ -57,7 +58,7 @@ class IndexFolder:
 
     def strangers(self) -> list[str]:
         """Files that a creation cut short cannot have left."""
-        leftovers = (_LOCK, _HOLDER, f"{self.toc(0).name}.new", ".DS_Store")
+        leftovers = (_LOCK, _HOLDER, f"{self.toc(0).name}.new", ".DS_Store", SHELF)
         return sorted(file.name for file in self.path.iterdir() if file.name not in leftovers)
 
     def has_segments(self) -> bool:

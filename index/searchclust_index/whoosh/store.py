@@ -12,7 +12,8 @@ from searchclust import Registry
 from searchclust.errors import DamagedIndexError, NotFoundError, StorageError
 from searchclust_index.manifest import FORMAT, Manifest
 from searchclust_index.whoosh.durable import sync_folder
-from searchclust_index.whoosh.folder import IndexFolder
+from searchclust_index.whoosh.folder import SHELF, IndexFolder
+from searchclust_index.whoosh.shelf import FolderShelf
 from searchclust_index.whoosh.snapshot import FolderSnapshot
 from searchclust_index.whoosh.writer import FolderWriter
 
@@ -21,6 +22,7 @@ class FolderStore:
     def __init__(self, location: str, create: bool, plugins: Registry) -> None:
         self._plugins = plugins
         self._folder = IndexFolder(Path(location).expanduser().absolute())
+        self.shelf = FolderShelf(self._folder.path / SHELF)
         self._latest: tuple[object, FolderSnapshot] | None = None
         self._opening, self._closed = threading.Lock(), False
         with self._reported("open"):

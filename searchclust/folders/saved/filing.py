@@ -1,0 +1,142 @@
+"""Files hits into the saved folders, one level at a time."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from searchclust.arrays import Array
+from searchclust.backend import Snapshot
+from searchclust.folders.saved.draft import Draft
+from searchclust.folders.saved.record import Outline
+from searchclust.folders.saved.scoring import NOWHERE, Examples, choose
+from searchclust.folders.saved.space import HitSpace
+from searchclust.text import key
+
+# How much a hit counts as an example of its folder, by who filed it.
+_WEIGHTS = {"person": 4, "search": 1, "example": 0.5}
+_LABEL_WEIGHT = 2  # of a label that a person wrote, taken as one more example
+# Time and memory grow as the square of the hits that are compared, so both kinds are bounded.
+_BATCH, _EXAMPLES, _LEAST_EXAMPLES = 2000, 1000, 10
+_SEEDS = 8  # hits that stand in as the examples of a folder that has only a label
+_NEAR_LABEL = 0.3  # the least likeness of a seed to its label
+_NEAR_BEST = 0.6  # and the least share of the best seed's
+_FIT_TO_LEAVE = 0.8  # that a hit needs in a new folder, to leave the one that it is in
+
+
+class Filer:
+    """Learns from the draft as it is now, less the `undecided` hits, and files into it."""
+
+    def __init__(
+        self, snapshot: Snapshot, draft: Draft, words: Sequence[str], undecided: Collection[str]
+    ) -> None:
+        self._snapshot, self._draft, self._words = snapshot, draft, words
+        decided = {id_: member for id_, member in draft.members.items() if id_ not in undecided}
+        self._outline, self._members = Outline(draft.folders, decided), decided
+        self._excluded = [id_ for id_, member in decided.items() if member.excluded]
+
+    def file(
+        self, ids: Sequence[str], parent: str | None = None, space: HitSpace | None = None
+    ) -> None:
+        """Each hit goes as far down as it fits. `space` is that of the level above."""
+        if not self._outline.children[parent]:
+            return
+        for used, choices in self._choices(ids, parent, space):
+            arrivals = defaultdict[str, list[str]](list)
+            for id_, (folder, fit) in choices.items():
+                self._draft.file(id_, [folder], "example", fit)
+                arrivals[folder].append(id_)
+            for folder, own in arrivals.items():
+                self.file(own, folder, used)
+
+    def gather(self, ids: Sequence[str], parent: str | None, wanted: Collection[str]) -> None:
+        """Moves only those hits that fit one of the `wanted` folders best."""
+        for _, choices in self._choices(ids, parent, None):
+            for id_, (folder, fit) in choices.items():
+                is_filed = id_ in self._members and parent not in self._members[id_].folders
+                is_filed = is_filed and bool(self._members[id_].folders)
+                if folder in wanted and (fit >= _FIT_TO_LEAVE or not is_filed):
+                    self._draft.file(id_, [folder], "example", fit)
+
+    def _choices(
+        self, ids: Sequence[str], parent: str | None, known: HitSpace | None
+    ) -> Iterator[tuple[HitSpace, dict[str, tuple[str, float]]]]:
+        """For each batch, its space, and the sub-folder and strength of each hit that fits one."""
+        folders, entries = self._outline.children[parent], self._draft.folders
+        most = max(_EXAMPLES // len(folders), _LEAST_EXAMPLES)
+        members = [self._sample(self._outline.hits[folder], most) for folder in folders]
+        kept_out = self._outline.own[parent] + (self._excluded if parent is None else [])
+        kept_out = self._sample(
+            [i for i in kept_out if self._members[i].filed_by == "person"], most
+        )
+        labels = [
+            entries[f].label for f in self._outline.below(parent) if entries[f].named_by_person
+        ]
+        count = -(-len(ids) // _BATCH)
+        for batch in (ids[start::count] for start in range(count)):
+            needed, space = [*chain(*members), *kept_out, *batch], known
+            if space is None or not space.asked.keys() >= set(needed):
+                space = HitSpace(self._snapshot, needed, self._words, list(dict.fromkeys(labels)))
+            if not len(rows := space.rows_of(batch)):
+                continue
+            examples, seeds = self._examples(space, folders, members, kept_out, rows)
+            chosen, fits = choose(space, examples, rows)
+            strengths = fits.astype(float).clip(0.01, 1).round(3)
+            found = zip(rows.tolist(), chosen.tolist(), strengths.tolist(), strict=True)
+            by_row = {row: (folders[n], fit) for row, n, fit in found if n != NOWHERE} | seeds
+            yield space, {space.matches.ids[row]: choice for row, choice in by_row.items()}
+
+    def _sample(self, ids: list[str], most: int) -> list[str]:
+        """A person's latest corrections first, and then any."""
+
+        def order(id_: str) -> tuple[int, int]:
+            member = self._members[id_]
+            return -member.revision if member.filed_by == "person" else 1, key(id_)
+
+        return ids if len(ids) <= most else sorted(ids, key=order)[:most]
+
+    def _examples(
+        self,
+        space: HitSpace,
+        folders: Sequence[str],
+        members: Sequence[list[str]],
+        kept_out: list[str],
+        candidates: Array,
+    ) -> tuple[Examples, dict[int, tuple[str, float]]]:
+        """Also gives the rows that were taken as seeds, each with its folder and strength."""
+        weights = np.zeros((space.features.size, len(folders)), np.float32)
+        corrections = np.zeros((len(weights), len(folders) + 1), bool)
+        corrections[space.rows_of(kept_out), -1] = True
+        seeds: dict[int, tuple[str, float]] = {}
+        for n, (folder, ids) in enumerate(zip(folders, members, strict=True)):
+            filers = [self._members[id_].filed_by for id_ in ids if id_ in space.rows]
+            rows, entry = space.rows_of(ids), self._draft.folders[folder]
+            weights[rows, n] = [_WEIGHTS[filer] for filer in filers]
+            corrections[rows, n] = [filer == "person" for filer in filers]
+            if entry.named_by_person:
+                label = space.label_rows[entry.label]
+                if not len(rows):
+                    rows = _seeds(space, label, candidates)
+                    weights[rows, n] = 1
+                    seeds |= dict.fromkeys(rows.tolist(), (folder, 1.0))
+                if len(rows) and space.features.vectors[label].any():
+                    weights[label, n] = min(_LABEL_WEIGHT, weights[:, n].sum() / 2)
+        for row, (folder, _) in seeds.items():  # a seed no longer speaks for its earlier folder
+            weights[row] *= np.array(folders) == folder
+        return Examples(weights, corrections), seeds
+
+
+def _seeds(space: HitSpace, label: int, candidates: Array) -> Array:
+    """The candidates that are most like a label, and all with its words in their titles."""
+    features, counts = space.features, space.features.title_counts
+    # The pretrained vectors alone also know a label's synonyms and translations.
+    by_meaning = features.pretrained_hits[candidates] @ features.pretrained_hits[label]
+    usual = np.median(features.pretrained_hits @ features.pretrained_hits[label])
+    likeness = space.likeness(candidates, np.array([label]))[:, 0] + by_meaning - usual
+    terms = counts.indices[counts.indptr[label] : counts.indptr[label + 1]]
+    in_title = (counts[candidates][:, terms] > 0).sum(axis=1) == max(len(terms), 1)
+    scores = np.where(likeness >= _NEAR_LABEL, likeness, 0) * (1 + in_title / 2)
+    is_best = scores >= max(np.sort(scores)[-_SEEDS:].min(), _NEAR_BEST * scores.max())
+    seeds: Array = candidates[(is_best | in_title) & (scores > 0)]
+    return seeds
