@@ -10,6 +10,8 @@ from searchclust.registry import KINDS, Registry
 
 FIRST_COMMANDS = {
     "clusterer": "searchclust demo -a {name}",
+    "labeller": "searchclust demo --labeller {name}",
+    "encoder": "searchclust cluster FILE --encoder {name}",
     "segmenter": "searchclust cluster FILE --segmenter {name}",
 }
 """The kinds that have templates, each with a command that tries the new plugin."""

@@ -1,11 +1,10 @@
 """The check that every clusterer should pass."""
 
-import random
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
@@ -13,11 +12,11 @@ from scipy.sparse import issparse
 from searchclust.errors import PluginError
 from searchclust.evaluate import ari
 from searchclust.features import Features
-from searchclust.folders.builder import LEAST_HITS
 from searchclust.folders.method import Method
 from searchclust.folders.pipeline import cluster
 from searchclust.plugin import Clusterer, Group
 from searchclust.testing.conformance import run_trials
+from searchclust.testing.inputs import awkward_inputs, unlabelled_topics
 from searchclust.testing.planted import planted_topics
 
 _RUNS = 3  # on each input, to show up randomness that is not seeded
@@ -36,7 +35,9 @@ def check_clusterer(
     topics its folders must reach an adjusted Rand index of `least_ari`.
     """
     chosen = Method.choose(clusterer, options=options).clusterer
-    trials = {name: partial(_folders, chosen, options, texts) for name, texts in _inputs().items()}
+    trials = {
+        name: partial(_folders, chosen, options, texts) for name, texts in awkward_inputs().items()
+    }
     planted = partial(_finds_planted_topics, chosen, options, least_ari)
     run_trials(chosen.name, {**trials, "planted topics": planted})
 
@@ -46,31 +47,8 @@ def _finds_planted_topics(
 ) -> None:
     labels = [document["label"] for document in planted_topics()]
     classes = [[n for n, other in enumerate(labels) if other == label] for label in set(labels)]
-    if (index := ari(classes, _folders(clusterer, options, _unlabelled("en")))) < least_ari:
+    if (index := ari(classes, _folders(clusterer, options, unlabelled_topics("en")))) < least_ari:
         raise PluginError(f"the ARI is {index:.2f}, below {least_ari}.")
-
-
-def _unlabelled(language: Literal["en", "zh"]) -> list[dict[str, str]]:
-    return [{"title": d["title"], "text": d["text"]} for d in planted_topics(language)]
-
-
-def _inputs() -> dict[str, list[dict[str, str]]]:
-    english, chinese = _unlabelled("en"), _unlabelled("zh")
-    chance = random.Random(0)
-    words = sorted({w for d in english for w in d["text"].split() if w.isalpha() and len(w) > 4})
-    empty = [{"text": text} for text in ("", " ", "...", "the of and", "12 34")]
-    return {
-        **{f"{size} hits": english[:size] for size in (0, 1, 2, LEAST_HITS, LEAST_HITS + 1, 10)},
-        "empty texts": empty,
-        "some empty texts": english[:8] + empty,
-        "one text repeated": english[:1] * 12,
-        "duplicates": english[:6] * 3,
-        "texts that differ by a number": [{"text": f"telescope {n}"} for n in range(10, 22)],
-        "texts that share no word": [{"text": word} for word in words[:12]],
-        "texts with no topics": [{"text": " ".join(chance.sample(words, 6))} for _ in range(30)],
-        "Chinese": chinese,
-        "Chinese and English": chinese[:10] + english[:10],
-    }
 
 
 def _folders(
