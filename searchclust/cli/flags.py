@@ -12,7 +12,7 @@ import msgspec
 
 from searchclust.cli.terminal import plain
 from searchclust.options import Options, options_schema
-from searchclust.plugin import Clusterer, Refiner
+from searchclust.plugin import Clusterer, Labeller, Refiner
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -74,9 +74,9 @@ def add_section(page: click.HelpFormatter, title: str, rows: Sequence[tuple[str,
             page.write_dl([(plain(term), plain(meaning)) for term, meaning in rows])
 
 
-def option_rows(owner: Clusterer | Refiner) -> list[tuple[str, str]]:
+def option_rows(owner: Clusterer | Refiner | Labeller) -> list[tuple[str, str]]:
     """Help for a plugin's options: each with its default, what it does and what it may be."""
-    rows, prefix = [], f"{owner.name}." if isinstance(owner, Refiner) else ""
+    rows, prefix = [], "" if isinstance(owner, Clusterer) else f"{owner.name}."
     for name, option in options_schema(owner.options).items():
         default = option.get("default", "")
         allowed = [text for choice in option.get("anyOf", [option]) for text in _allowed(choice)]

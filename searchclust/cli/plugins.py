@@ -40,11 +40,11 @@ def plugins(ctx: click.Context, as_json: bool, plugins: Registry) -> None:
 @plugin_option
 @click.pass_context
 def show_options(ctx: click.Context, name: str, plugins: Registry) -> None:
-    """Explain the options of an algorithm or a refiner."""
+    """Explain the options of an algorithm, a refiner or a labeller."""
     plugins = ctx.obj if plugins is installed() else plugins
     page = ctx.make_formatter()
-    is_refiner = name in plugins.all("refiners")
-    item = plugins.get("refiners" if is_refiner else "clusterers", name)
+    others = plugins.all("refiners") | plugins.all("labellers")
+    item = others.get(name) or plugins.get("clusterers", name)
     page.write_text(plain(f"{name}: {item.summary}"))
     add_section(page, "Options, for -o", option_rows(item))
     show([page.getvalue()])

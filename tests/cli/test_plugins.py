@@ -71,3 +71,9 @@ def test_new_refuses_a_bad_name_or_a_folder_in_use(tmp_path, name, cause):
     (tmp_path / "mine/README.md").write_text("mine")
     assert cause in error_of("plugins", "new", name)
     assert [path.read_text() for path in tmp_path.rglob("*.*")] == ["mine"]
+
+
+def test_a_labeller_s_options_are_shown_under_its_name(tmp_path):
+    run("plugins", "new", "heaviest", "--kind", "labeller")
+    plugin = "--plugin", "heaviest/searchclust_heaviest.py"
+    assert "heaviest.words=2" in run("plugins", "show", "heaviest", *plugin).stdout
