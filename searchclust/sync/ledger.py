@@ -18,13 +18,14 @@ VERSION = 2
 class Root(msgspec.Struct, array_like=True):
     """A path that the user gave, and the options that files found there later will get.
 
-    `base` is the real folder that its files' names start from. The folder's `inode`, and its
-    path `from_index`, help to recognise it after a move.
+    `base` is the real folder that its files' names start from. Its path `from_index`, and the
+    identities of the root and of its base, help to recognise it after a move.
     """
 
     base: str
     is_folder: bool = True
-    inode: int = 0
+    identity: str = ""
+    base_identity: str = ""
     from_index: str = ""
     choices: Choices = NO_CHOICES
     follows_links: bool = False

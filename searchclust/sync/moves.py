@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping
 from searchclust.reading.records import Kind, RecordRef
 from searchclust.reading.source import suffix_of
 from searchclust.sync.digests import Digests
+from searchclust.sync.identity import identity_of
 from searchclust.sync.ledger import FileEntry, Root
 
 _ENOUGH = 0.5
@@ -48,8 +49,8 @@ def new_base(
         if file.key.endswith(ending := os.sep + name.replace("/", os.sep))
     )
     for place, _ in places.most_common(3):
-        # A renamed folder keeps its inode. That alone proves nothing, as inodes are reused.
-        if os.stat(place or os.sep).st_ino == root.inode or share_in(place) >= _ENOUGH:
+        is_same_folder = root.base_identity and identity_of(place) == root.base_identity
+        if is_same_folder or share_in(place) >= _ENOUGH:
             return place
     return None
 

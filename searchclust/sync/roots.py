@@ -4,12 +4,14 @@ A file stays in the index for as long as some root leads to it.
 """
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from searchclust.reading.parsing import Choices
 from searchclust.reading.walk import PIPED, Listing, Walk, source_of
 from searchclust.sync.digests import Digests
+from searchclust.sync.identity import identity_of
 from searchclust.sync.ledger import FileEntry, Ledger, Root
 from searchclust.sync.moves import new_base
 
@@ -33,14 +35,15 @@ class GivenRoots:
 
     def __init__(self, ledger: Ledger, walk: Walk, request: Request, digests: Digests) -> None:
         self._ledger, self._request, self._digests = ledger, request, digests
-        self._new_bases = self._find_moved_roots(walk)
-        moved_here = {base: ledger.roots[path] for path, base in self._new_bases.items()}
+        roots = {listing.root: _root_of(listing, request.home) for listing in walk.listings}
+        self._new_paths = self._find_moved_roots(walk, roots)
+        moved_here = {new: ledger.roots[old] for old, new in self._new_paths.items()}
         self._by_real_path = {listing.real: listing for listing in walk.listings}
         self._listed: dict[str, tuple[Listing, dict[str, str]]] = {}
         for listing in walk.listings:
-            root = self._enter(
-                listing, ledger.roots.get(listing.root, moved_here.get(listing.real))
-            )
+            root = roots[listing.root]
+            self._set_options(root, ledger.roots.get(listing.root, moved_here.get(listing.real)))
+            ledger.roots[listing.root] = root
             listing.add_links(walk.folders, follow=root.follows_links)
             names = {file.key: file.name for file in reversed(listing.files)}
             self._listed[listing.root] = listing, names
@@ -63,33 +66,36 @@ class GivenRoots:
             self.moved_from.setdefault(copies[0].key, entry)
         return bool(is_abandoned or copies or self._request.prune or self._was_looked_for(key))
 
-    def _find_moved_roots(self, walk: Walk) -> dict[str, str]:
-        """The new base of each root that has moved."""
-        given = {listing.root for listing in walk.listings}
+    def _find_moved_roots(self, walk: Walk, given: Mapping[str, Root]) -> dict[str, str]:
+        """The new real path of each root that has moved."""
         others: dict[str, dict[str, FileEntry]] = {}
         if any(file.key not in self._ledger.files for file in walk.files()):
             for entry in self._ledger.files.values():
-                for root in entry.names.keys() - given:
-                    others.setdefault(root, {})[entry.names[root]] = entry
-        bases = {
-            root: new_base(self._ledger.roots[root], entries, self._request.home, self._digests)
-            for root, entries in others.items()
-        }
-        return {root: base for root, base in bases.items() if base}
+                for path in entry.names:
+                    if path not in given:
+                        others.setdefault(path, {})[entry.names[path]] = entry
+        places = {given[listing.root].identity: listing.real for listing in walk.listings}
+        places |= {root.base_identity: root.base for root in given.values()}
+        places.pop("", None)
+        moved = {}
+        for path, entries in others.items():
+            root = self._ledger.roots[path]
+            if not root.is_folder and root.identity in places and is_missing(path):
+                moved[path] = places[root.identity]
+                continue
+            base = places.get(root.base_identity)
+            base = base or new_base(root, entries, self._request.home, self._digests)
+            if base and base != root.base:
+                moved[path] = base if root.is_folder else os.path.join(base, *entries)
+        return moved
 
-    def _enter(self, listing: Listing, earlier: Root | None) -> Root:
-        root, request = Root(listing.base, listing.is_folder), self._request
-        if earlier and earlier.is_folder == listing.is_folder:
+    def _set_options(self, root: Root, earlier: Root | None) -> None:
+        if earlier and earlier.is_folder == root.is_folder:
             root.choices, root.follows_links = earlier.choices, earlier.follows_links
-        if request.choices is not None:
-            root.choices = request.choices
-        if request.follow_links is not None:
-            root.follows_links = request.follow_links
-        with suppress(OSError, ValueError):  # on Windows, no relative path leads to another drive
-            root.inode = os.stat(root.base).st_ino
-            root.from_index = os.path.relpath(root.base, request.home) if request.home else ""
-        self._ledger.roots[listing.root] = root
-        return root
+        if self._request.choices is not None:
+            root.choices = self._request.choices
+        if self._request.follow_links is not None:
+            root.follows_links = self._request.follow_links
 
     def _update_names(self, key: str, entry: FileEntry) -> None:
         for root, name in list(entry.names.items()):
@@ -99,8 +105,9 @@ class GivenRoots:
                     entry.names[root] = names[key]
                 elif not _is_out_of_sight(key, name, listing):
                     del entry.names[root]
-            elif root in self._new_bases:
-                new_path = os.path.normpath(os.path.join(self._new_bases[root], name))
+            elif new_path := self._new_paths.get(root):
+                if self._ledger.roots[root].is_folder:
+                    new_path = os.path.normpath(os.path.join(new_path, name))
                 if self._listing_above(new_path):
                     self.moved_from[new_path] = entry
                     del entry.names[root]
@@ -130,6 +137,14 @@ def is_missing(path: str) -> bool:
     except OSError:
         return False
     return False
+
+
+def _root_of(listing: Listing, home: str | None) -> Root:
+    identities = identity_of(listing.real), identity_of(listing.base)
+    root = Root(listing.base, listing.is_folder, *identities)
+    with suppress(ValueError):  # on Windows, no relative path leads to another drive
+        root.from_index = os.path.relpath(root.base, home) if home else ""
+    return root
 
 
 def _is_out_of_sight(key: str, name: str, listing: Listing) -> bool:

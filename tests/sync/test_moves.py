@@ -6,6 +6,7 @@ import searchclust
 from searchclust import Document
 from searchclust.formats import to_ris
 from searchclust.sync import sync
+from searchclust.sync.identity import identity_of
 from tests.sample_files import write
 
 TABLE = "Code,Blurb,Other\nq1,first,a longer cell that a guess would take for the text\n"
@@ -49,6 +50,18 @@ def test_a_folder_is_moved_away_from_its_index(tmp_path):
     assert index_files(tmp_path / "index", moved) == {"same.txt": "same", "edited.txt": "new"}
 
 
+@pytest.mark.parametrize("given", ["", "edited.txt"])
+def test_a_path_is_known_after_a_move_even_if_no_file_is_unchanged(tmp_path, given):
+    if not identity_of(str(tmp_path)):
+        pytest.skip("this file system keeps no time of creation")
+    make(tmp_path / "p", "edited", "deleted")
+    index_files(tmp_path / "index", tmp_path / "p" / given)
+    folder = (tmp_path / "p").rename(tmp_path / "q")
+    (folder / "deleted.txt").unlink()
+    path = write(folder / "edited.txt", "new").rename(folder / "renamed.txt")
+    assert index_files(tmp_path / "index", path if given else folder) == {"renamed.txt": "new"}
+
+
 def test_a_copy_of_one_file_does_not_make_an_unmounted_folder_a_moved_one(tmp_path):
     make(tmp_path / "disk", "a", "b", "c")
     make(tmp_path / "home", "a")
@@ -63,7 +76,7 @@ def test_downloads_that_are_deleted_once_indexed_add_up(tmp_path):
         papers = [Document(f"p{n}", f"Paper {n}", f"Abstract {n}") for n in numbers]
         path = write(tmp_path / f"download{numbers[0]}/export.ris", to_ris(papers))
         texts = index_files(tmp_path / "index", path)
-        shutil.move(path.parent, tmp_path / f"bin{numbers[0]}")
+        shutil.rmtree(path.parent)  # so that the next one may get the same inodes
     assert len(texts) == 5
 
 
