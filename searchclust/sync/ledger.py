@@ -18,17 +18,21 @@ VERSION = 2
 class Root(msgspec.Struct, array_like=True):
     """A path that the user gave, and the options that files found there later will get.
 
-    `base` is the real folder that its files' names start from. Its path `from_index`, and the
-    identities of the root and of its base, help to recognise it after a move.
+    `real` is where it led, and `base` is the real folder that its files' names start from. The
+    identities of the two, and the base's path `from_index`, help to recognise it after a move.
     """
 
+    real: str
     base: str
-    is_folder: bool = True
     identity: str = ""
     base_identity: str = ""
     from_index: str = ""
     choices: Choices = NO_CHOICES
     follows_links: bool = False
+
+    @property
+    def is_folder(self) -> bool:
+        return self.real == self.base
 
 
 class FileEntry(msgspec.Struct, array_like=True):

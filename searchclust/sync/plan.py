@@ -9,8 +9,8 @@ from searchclust.reading.report import Report, listed
 from searchclust.reading.walk import PIPED, File, Stamp, Walk, folder_field, source_of
 from searchclust.sync.digests import Digests
 from searchclust.sync.ledger import FileEntry, Ledger
-from searchclust.sync.moves import renamed_files
-from searchclust.sync.roots import GivenRoots, Request, is_missing
+from searchclust.sync.moves import is_missing, renamed_files
+from searchclust.sync.roots import GivenRoots, Request
 
 
 class Plan:

@@ -64,7 +64,7 @@ def recover(writer: Writer) -> Ledger:
         base = old.route.removesuffix(os.sep + old.name.replace("/", os.sep))
         if base != old.route and not old.name.startswith("."):
             entry.names = {base: old.name}
-            ledger.roots[base] = Root(base)
+            ledger.roots[base] = Root(base, base)
         ledger.files[key] = entry
 
     def add(key: str, record: Document, kind: Kind, document_id: str, *, save: bool) -> None:

@@ -4,16 +4,15 @@ A file stays in the index for as long as some root leads to it.
 """
 
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from searchclust.reading.parsing import Choices
-from searchclust.reading.walk import PIPED, Listing, Walk, source_of
+from searchclust.reading.walk import Listing, Walk, storable
 from searchclust.sync.digests import Digests
 from searchclust.sync.identity import identity_of
 from searchclust.sync.ledger import FileEntry, Ledger, Root
-from searchclust.sync.moves import new_base
+from searchclust.sync.moves import is_missing, moved_roots, nearest_above
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class GivenRoots:
     def __init__(self, ledger: Ledger, walk: Walk, request: Request, digests: Digests) -> None:
         self._ledger, self._request, self._digests = ledger, request, digests
         roots = {listing.root: _root_of(listing, request.home) for listing in walk.listings}
-        self._new_paths = self._find_moved_roots(walk, roots)
+        self._new_paths = moved_roots(ledger, roots, request.home, digests)
         moved_here = {new: ledger.roots[old] for old, new in self._new_paths.items()}
         self._by_real_path = {listing.real: listing for listing in walk.listings}
         self._listed: dict[str, tuple[Listing, dict[str, str]]] = {}
@@ -66,29 +65,6 @@ class GivenRoots:
             self.moved_from.setdefault(copies[0].key, entry)
         return bool(is_abandoned or copies or self._request.prune or self._was_looked_for(key))
 
-    def _find_moved_roots(self, walk: Walk, given: Mapping[str, Root]) -> dict[str, str]:
-        """The new real path of each root that has moved."""
-        others: dict[str, dict[str, FileEntry]] = {}
-        if any(file.key not in self._ledger.files for file in walk.files()):
-            for entry in self._ledger.files.values():
-                for path in entry.names:
-                    if path not in given:
-                        others.setdefault(path, {})[entry.names[path]] = entry
-        places = {given[listing.root].identity: listing.real for listing in walk.listings}
-        places |= {root.base_identity: root.base for root in given.values()}
-        places.pop("", None)
-        moved = {}
-        for path, entries in others.items():
-            root = self._ledger.roots[path]
-            if not root.is_folder and root.identity in places and is_missing(path):
-                moved[path] = places[root.identity]
-                continue
-            base = places.get(root.base_identity)
-            base = base or new_base(root, entries, self._request.home, self._digests)
-            if base and base != root.base:
-                moved[path] = base if root.is_folder else os.path.join(base, *entries)
-        return moved
-
     def _set_options(self, root: Root, earlier: Root | None) -> None:
         if earlier and earlier.is_folder == root.is_folder:
             root.choices, root.follows_links = earlier.choices, earlier.follows_links
@@ -108,40 +84,26 @@ class GivenRoots:
             elif new_path := self._new_paths.get(root):
                 if self._ledger.roots[root].is_folder:
                     new_path = os.path.normpath(os.path.join(new_path, name))
-                if self._listing_above(new_path):
+                if nearest_above(new_path, self._by_real_path):
                     self.moved_from[new_path] = entry
+                    del entry.names[root]
+            elif nearest_above(root, self._listed):
+                # It lies in a given folder, perhaps behind a link that now leads elsewhere.
+                path = os.path.join(root, name) if self._ledger.roots[root].is_folder else root
+                if key not in self.found and storable(os.path.realpath(path)) != key:
                     del entry.names[root]
 
     def _was_looked_for(self, key: str) -> bool:
         """Whether this run listed the folder that a missing file was in."""
-        listing = self._listing_above(key)
-        if not listing:
+        if not (top := nearest_above(key, self._by_real_path)):
             return False
+        listing = self._by_real_path[top]
         name = os.path.relpath(key, listing.base).replace(os.sep, "/")
         return not _is_out_of_sight(key, name, listing)
 
-    def _listing_above(self, path: str) -> Listing | None:
-        while path not in self._by_real_path and path != (parent := os.path.dirname(path)):
-            path = parent
-        return self._by_real_path.get(path)
-
-
-def is_missing(path: str) -> bool:
-    """Whether a file is surely not there. One in a folder that may not be entered could be."""
-    if source_of(path) == PIPED:
-        return False
-    try:
-        os.stat(path)
-    except (FileNotFoundError, NotADirectoryError):
-        return "\\x" not in path  # which is how `storable` spells a name that is not UTF-8
-    except OSError:
-        return False
-    return False
-
 
 def _root_of(listing: Listing, home: str | None) -> Root:
-    identities = identity_of(listing.real), identity_of(listing.base)
-    root = Root(listing.base, listing.is_folder, *identities)
+    root = Root(listing.real, listing.base, identity_of(listing.real), identity_of(listing.base))
     with suppress(ValueError):  # on Windows, no relative path leads to another drive
         root.from_index = os.path.relpath(root.base, home) if home else ""
     return root

@@ -24,8 +24,11 @@ TEXTS = [
 
 
 def content(documents):
-    """All but the ids, which depend on what came first."""
-    described = ([d.title, d.text, d.url, d.fields, d.source, str(d.anchors)] for d in documents)
+    """All but the id and the folder, which depend on what came first and by which path."""
+    described = (
+        [d.title, d.text, d.url, d.fields | {"folder": ""}, d.source, str(d.anchors)]
+        for d in documents
+    )
     return sorted(json.dumps(each, sort_keys=True) for each in described)
 
 
@@ -110,6 +113,8 @@ def check_history(index, top, seed, runs):
     for _ in range(runs):
         for _ in range(history.chance.randint(1, 4)):
             history.change()
+            if history.chance.random() < 0.2:
+                sync(index.store, [history.chance.choice([p := history.some_file(), p.parent])])
         if history.chance.random() < 0.15:
             history.move_folder()
         if history.chance.random() < 0.1:

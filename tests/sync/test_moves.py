@@ -42,7 +42,7 @@ def test_a_folder_is_moved_or_copied_with_its_index(tmp_path, carry):
 
 def test_a_folder_is_moved_away_from_its_index(tmp_path):
     make(tmp_path / "p", "same", "edited", "a", "b", "c")
-    index_files(tmp_path / "index", tmp_path / "p")
+    index_files(tmp_path / "index", tmp_path / "p", tmp_path / "p/a.txt")
     moved = (tmp_path / "p").rename(tmp_path / "q")
     write(moved / "edited.txt", "new")
     for name in "abc":
@@ -98,6 +98,7 @@ def test_a_link_is_pointed_at_a_new_version(tmp_path, given):
     link.parent.mkdir()
     link.symlink_to(tmp_path / "v1")
     assert "a" in index_files(tmp_path / "index", tmp_path / given, follow_links=True).values()
+    index_files(tmp_path / "index", link / "a.txt")
     link.unlink()
     link.symlink_to(tmp_path / "v2")
     assert list(index_files(tmp_path / "index", tmp_path / given).values()) == ["new"]
