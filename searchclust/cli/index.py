@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,32 +39,27 @@ def index(
     Run it again to read what has changed and drop what was deleted. "-" is standard input.
     How to read the files, and words and a language that are given here, are saved with the index.
     """
-    from searchclust.sync import merges, sync
-
-    writes = bool(paths or prune or changes or reading["merge"] is not None)
-    if not (paths or prune or list_merges or reading["merge"] is not None):
+    has_work = paths or prune or reading["merge"] is not None
+    if not (has_work or (list_merges and not changes)):
         raise click.UsageError("Missing argument 'PATH...'.")
     if paths and not any(path == "-" or Path(path).exists() for path in paths):
         raise InputError(f"There is no file or folder {', '.join(paths)}.")  # and make no index
     if forget:
         reading["columns"] = reading["columns"] or {}
     with target.open(create=bool(paths)) as opened:
-        if writes:
-            with progress("Indexing") as advance:
-                opened.configure(**extended(opened.settings, changes))
-                reading |= {"prune": prune, "plugins": opened.plugins, "progress": advance}
-                report = sync(opened.store, paths, **reading)
-        if list_merges and (listed := merges(opened.store.snapshot())):
-            show(_merge_lines(listed))
-        elif list_merges:
-            tell("No records are merged.")
-        size = len(opened)
-    if writes:
-        tell(f"{_summary(report)}. The index holds {counted(size, 'document')}.")
-        reports.tell_findings(report, target.plugins)
-        reports.require_something(report)
-        if strict and report.problems:
-            raise click.exceptions.Exit(1)
+        if not has_work:
+            _show_merges(opened.merges())
+            return
+        with progress("Indexing") as advance:
+            opened.configure(**extended(opened.settings, changes))
+            report = opened.add_files(paths, prune=prune, progress=advance, **reading)
+        if list_merges:
+            _show_merges(opened.merges())
+        tell(f"{_summary(report)}. The index holds {counted(len(opened), 'document')}.")
+    reports.tell_findings(report, target.plugins)
+    reports.require_something(report)
+    if strict and report.problems:
+        raise click.exceptions.Exit(1)
 
 
 def _summary(report: "Report") -> str:
@@ -75,7 +70,9 @@ def _summary(report: "Report") -> str:
     return ", ".join(done)
 
 
-def _merge_lines(merges: Iterable["Merge"]) -> Iterator[str]:
+def _show_merges(merges: Sequence["Merge"]) -> None:
+    if not merges:
+        tell("No records are merged.")
     for merge in merges:
-        yield f"{styled(merge.title, bold=True)}  {styled(merge.id, dim=True)}"
-        yield from (styled(f"  {file}: {id_}") for file, id_ in merge.records)
+        heading = f"{styled(merge.title, bold=True)}  {styled(merge.id, dim=True)}"
+        show([heading, *(styled(f"  {file}: {id_}") for file, id_ in merge.records)])

@@ -11,9 +11,6 @@ from searchclust.reading.walk import Stamp
 from searchclust.sync.ledger import Ledger
 from searchclust.sync.update import stored_documents
 
-# For the state of an index that was last asked about: the stamps by key and document id.
-_whole_files: dict[str, dict[tuple[str, str], Stamp | None]] = {}
-
 
 def original_file(snapshot: Snapshot, document: Document) -> Path | None:
     """The file that is this document and nothing else, if it is still as it was indexed.
@@ -22,15 +19,7 @@ def original_file(snapshot: Snapshot, document: Document) -> Path | None:
     """
     if not document.source:
         return None
-    if (stamps := _whole_files.get(snapshot.version)) is None:
-        stamps = {
-            (key, ref.document_id): entry.stamp
-            for key, entry in (Ledger.load(snapshot) or Ledger()).files.items()
-            if entry.is_whole and entry.is_current
-            for ref in entry.records
-        }
-        _whole_files.clear()
-        _whole_files[snapshot.version] = stamps
+    stamps = snapshot.memo.get(_whole_files, lambda: _whole_files(snapshot))
     stamp, path = stamps.get((document.source, document.id)), Path(document.source)
     with suppress(OSError):
         if stamp and stamp == Stamp.of(path) and path.resolve() == path:
@@ -46,3 +35,13 @@ def merges(snapshot: Snapshot) -> list[Merge]:
     ids = [id_ for id_, group in groups.items() if id_ and len(group) > 1]
     documents = stored_documents(snapshot, ids)
     return [describe_merge(d.id, d.title, groups[d.id]) for d in documents if d.source]
+
+
+def _whole_files(snapshot: Snapshot) -> dict[tuple[str, str], Stamp | None]:
+    """The stamp of each file that is one document, by its key and that document's id."""
+    return {
+        (key, ref.document_id): entry.stamp
+        for key, entry in (Ledger.load(snapshot) or Ledger()).files.items()
+        if entry.is_whole and entry.is_current
+        for ref in entry.records
+    }

@@ -11,7 +11,8 @@ from searchclust.document import Document
 from searchclust.reading import spool
 from searchclust.reading.parsing import Choices
 from searchclust.reading.records import Kind, RecordRef
-from searchclust.reading.walk import Stamp
+from searchclust.reading.report import Report
+from searchclust.reading.walk import PIPED, Stamp
 from searchclust.sync.ledger import FileEntry, Ledger, Root, save_note
 
 Content = TypeVar("Content")
@@ -50,7 +51,7 @@ class _OldPapers(msgspec.Struct):
     withdrawn: dict[str, list[dict[str, str]]] = {}
 
 
-def recover(writer: Writer) -> Ledger:
+def recover(writer: Writer, report: Report) -> Ledger:
     """A ledger of the stored documents that came from files. None of the files is current.
 
     Only the files that version 0.1 listed get a `name`. Anyone who adds a document can set its
@@ -75,7 +76,7 @@ def recover(writer: Writer) -> Ledger:
 
     papers = _take_note(writer, "papers", _OldPapers, _OldPapers())
     works = {work.id: work.copies for work in papers.works}
-    for document in (each for batch in writer.before.scan() for each in batch.documents):
+    for document in writer.before.documents():
         if document.source and document.id not in works:
             add(document.source, document, Kind.PLAIN, document.id, save=False)
         elif document.source:
@@ -86,6 +87,8 @@ def recover(writer: Writer) -> Ledger:
         for withdrawal in withdrawals:
             record = Document(withdrawal["id"], fields={"datestamp": withdrawal["datestamp"]})
             add(key, record, Kind.WITHDRAWAL, "", save=True)
+    if not any(entry.name for entry in ledger.files.values()) and ledger.files.keys() - {PIPED}:
+        report.note("The index's list of files was lost, and was rebuilt without earlier options.")
     return ledger
 
 

@@ -47,7 +47,7 @@ def sync(
     walk = Walk(paths, report, skip=[home] if home else [])
     with walk, store.writer() as writer, closing(Spool()) as spool:
         stored = Ledger.load(writer.before)
-        ledger = stored or recover(writer)
+        ledger = stored or recover(writer, report)
         regroups = stored is None or merge not in (None, ledger.merges_records)
         if merge is not None:
             ledger.merges_records = merge

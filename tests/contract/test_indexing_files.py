@@ -205,7 +205,7 @@ def test_a_lost_ledger_is_rebuilt(open_index, tmp_path, damage):
         writer.set_note("ledger", damage)
     (folder / "gone.txt").unlink()
     write(folder / "b.csv", "id,text\n1,row of b\n")
-    index.add_files([folder])
+    assert "was lost" in index.add_files([folder]).notes[0]
     assert {d.id: d.text for d in index} == {
         "added": "mine",
         **{d.id: d.text for d in read_documents([folder])},
