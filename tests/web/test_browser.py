@@ -121,9 +121,9 @@ def test_completions_leave_an_input_method_alone(visit, index):
 
 
 def test_stepping_brings_each_match_into_view(visit, shelf):
-    with serving("--index", shelf) as site:
-        page = visit("?q=heron eel&match=all", site, viewport={"width": 390, "height": 740})
-        titles(page).get_by_role("link").click()
+    phone = {"width": 390, "height": 740}
+    with serving("--index", shelf) as site, visit("?q=heron+eel", site, viewport=phone) as page:
+        titles(page).get_by_role("link").first.click()
         for step in ("Match 2 of 5", "Match 3 of 5", "Match 4 of 5", "Match 5 of 5"):
             if not step.startswith("Match 2"):
                 page.get_by_role("link", name="Next match").click()

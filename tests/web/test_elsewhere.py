@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
+from marionette_driver import Wait
+from marionette_driver.errors import JavascriptException
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
 from tests.serving import serving
@@ -31,11 +34,15 @@ http {{
 """
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 @contextmanager
 def nginx(folder, upstream):
     """Gives the address at which it passes requests on."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temporary = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
     settings = NGINX.format(port=port, upstream=upstream, temporary=temporary)
@@ -82,16 +89,53 @@ def take_the_main_paths(page, index):
     expect(page.locator("#t-all .label")).to_have_text("全部文献")
 
 
-def test_in_firefox(playwright, site, index):
-    path = program("firefox-esr")
-    # Playwright drives a Firefox that is not its own through WebDriver BiDi.
-    with playwright.firefox.launch(executable_path=path, channel="moz-firefox") as firefox:
-        media = dict.fromkeys(
-            ("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null"
-        )
-        page = firefox.new_page(viewport={"width": 1400, "height": 900}, **media)
-        page.goto(site)
-        take_the_main_paths(page, index)
+@pytest.fixture
+def firefox(tmp_path):
+    """Playwright drives only its own build of Firefox, so this one takes Mozilla's driver."""
+    options = {"headless": True, "port": free_port(), "gecko_log": str(tmp_path / "log")}
+    driver = Marionette(bin=program("firefox-esr"), workspace=str(tmp_path), **options)
+    try:
+        driver.start_session()
+        driver.set_window_rect(width=1400, height=900)
+        yield driver
+    finally:
+        driver.cleanup()
+
+
+def test_in_firefox(firefox, site, index):
+    def find(selector):
+        return firefox.find_element("css selector", selector)
+
+    def shows(selector, text):
+        script = "return document.querySelector(arguments[0])?.textContent"
+        waiting = Wait(firefox, 60, ignored_exceptions=JavascriptException)
+        waiting.until(lambda _: firefox.execute_script(script, [selector]) == text, message=text)
+
+    folder = index.search("survey").folders[1]
+    firefox.navigate(site)
+    find("#q").send_keys("author, b")
+    shows("#completions span", "Author, B.")
+    find("#completions span").click()
+    shows("#t-all .count", "40")
+
+    firefox.navigate(f"{site}?q=survey&view=treemap")
+    find("foreignObject:nth-child(2) .tile").click()
+    shows("h1", folder.label)
+    find("#facet-authors a.value").click()
+    shows(".undo", f"Authors: {folder.facets['authors'][0][0]}")
+    find("#view-map").click()
+    shows("#view-map[aria-current]", "Map")
+    assert (
+        len(firefox.find_elements("css selector", "circle:not(.faint)"))
+        == (folder.facets["authors"][0][1])
+    )
+    find("#t-2 + input").click()
+    find("#regroup").click()
+    shows(".undo:last-child", "Regrouped")
+    find(".hit h3 a").click()
+    shows("#match", "Survey")
+    find("#language-zh").click()
+    shows("#go", "搜索")
 
 
 @pytest.mark.parametrize("ending", ["", "/"], ids=["passed on", "stripped"])
@@ -100,5 +144,6 @@ def test_behind_nginx(visit, location, index, tmp_path, ending):
     with (
         serving("--index", location, "--root-path", "/catalogue") as served,
         nginx(tmp_path, urlsplit(served).netloc + ending) as site,
+        visit(site=site, viewport={"width": 1400, "height": 900}) as page,
     ):
-        take_the_main_paths(visit(site=site, viewport={"width": 1400, "height": 900}), index)
+        take_the_main_paths(page, index)
