@@ -31,11 +31,15 @@ def encode_and_count(document: Document) -> tuple[bytes, int]:
 
 def metadata(document: Document) -> list[tuple[str, str]]:
     """Each field and value to search, filter and count by. Variants in letter case are one."""
-    return [
-        (field, text)
-        for field in [*(name for name in document.fields if name not in OWN_KEYS), "url"]
-        for text in {text.casefold(): text for text in document.values(field)}.values()
-    ]
+    pairs = []
+    own = [(name, value) for name, value in document.fields.items() if name not in OWN_KEYS]
+    for field, value in [*own, ("url", document.url)]:
+        if type(value) is str and (text := value.strip()):  # the usual case, by a shorter way
+            pairs.append((field, text))
+        else:
+            distinct = {text.casefold(): text for text in document.values(field)}
+            pairs += [(field, text) for text in distinct.values()]
+    return pairs
 
 
 def _encoded(document: Document) -> bytes:

@@ -36,7 +36,7 @@ def write_segment(
         passages = helpers.submit(Postings.of_passages, corpus)
         values = Values.of(documents)
         dates = np.array(list(map(sort_date, documents)), np.int32)
-        value_corpus = analyzer.values(values.searchable_texts())
+        value_corpus = values.analysed(analyzer)
     id_keys = keys_of([document.id for document in documents])
     write_arrays(
         path,

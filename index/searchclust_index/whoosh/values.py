@@ -1,15 +1,25 @@
 """The metadata of a segment: each distinct value of each field, and the documents with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, starmap
+from operator import itemgetter
 
 import numpy as np
 
 from searchclust.arrays import Array, among, offsets, spans, tally
 from searchclust.document import Document
 from searchclust.lazy import cached_property
-from searchclust.query import Vocabulary, as_number, as_text, searchable_text, tree, value_key
-from searchclust.text import Strings
+from searchclust.query import (
+    Vocabulary,
+    as_number,
+    as_text,
+    holds_isbns,
+    searchable_text,
+    tree,
+    value_key,
+)
+from searchclust.text import Analyzer, Corpus, Strings
 from searchclust_index.records import metadata
 
 
@@ -31,29 +41,35 @@ class Values:
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "Values":
         listed = list(map(metadata, documents))
-        held = [pair for pairs in listed for pair in pairs]
-        distinct = {value: number for number, value in enumerate(sorted(set(held)))}
-        names = {name: n for n, name in enumerate(dict.fromkeys(name for name, _ in distinct))}
-        texts = [text for _, text in distinct]
         owners = np.arange(len(listed), dtype=np.int32).repeat([len(pairs) for pairs in listed])
-        values = np.array([distinct[value] for value in held], np.int32)
+        held = list(chain.from_iterable(listed))
+        # A wide table has the same texts in many fields, so each text is worked on only once.
+        names, name_numbers = _numbered(list(map(itemgetter(0), held)))
+        texts, text_numbers = _numbered(list(map(itemgetter(1), held)))
+        distinct, values = np.unique(name_numbers * len(texts) + text_numbers, return_inverse=True)
+        fields, rows = np.divmod(distinct, max(len(texts), 1))
         return cls(
             Strings.of([name.encode() for name in names]),
-            np.array([names[field] for field, _ in distinct], np.int32),
-            Strings.of([text.encode() for text in texts]),
-            np.array([value_key(text) for text in texts], np.uint64),
-            np.array([as_number(text) for text in texts], np.float64),
+            fields.astype(np.int32),
+            Strings.of([text.encode() for text in texts]).take(rows),
+            np.array([value_key(text) for text in texts], np.uint64)[rows],
+            np.array([as_number(text) for text in texts], np.float64)[rows],
             owners,
-            values,
+            values.astype(np.int32),
             owners[values.argsort(kind="stable")],
-            offsets(np.bincount(values, minlength=len(texts))),
+            offsets(np.bincount(values, minlength=len(rows))),
         )
 
-    def searchable_texts(self) -> Iterator[str]:
-        """For each value, the text whose words find it."""
+    def analysed(self, analyzer: Analyzer) -> Corpus:
+        """For each value, the words that find it."""
         names = [self.names[number] for number in range(len(self.names))]
-        for row, field in enumerate(self.fields.tolist()):
-            yield searchable_text(names[field], self.texts[row])
+        # Only a field of ISBNs has words that differ from those of the same text elsewhere.
+        kinds = ["isbn" if holds_isbns(name) else "" for name in names]
+        texts = (str(view, "utf-8") for view in self.texts.views(np.arange(len(self.texts))))
+        numbers: dict[tuple[str, str], int] = {}
+        pairs = zip(map(kinds.__getitem__, self.fields.tolist()), texts, strict=True)
+        rows = np.array([numbers.setdefault(pair, len(numbers)) for pair in pairs], np.int64)
+        return analyzer.values(starmap(searchable_text, numbers)).take(rows)
 
     def rows_of(self, field: str) -> range:
         """The values that belong to a field."""
@@ -103,3 +119,10 @@ class Values:
     @cached_property
     def _field_numbers(self) -> dict[str, int]:
         return {self.names[number]: number for number in range(len(self.names))}
+
+
+def _numbered(texts: list[str]) -> tuple[list[str], Array]:
+    """The distinct texts in order, and the place among them of each given text."""
+    distinct = sorted(set(texts))
+    places = dict(zip(distinct, range(len(distinct)), strict=True))
+    return distinct, np.fromiter(map(places.__getitem__, texts), np.int64, len(texts))
