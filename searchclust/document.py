@@ -1,7 +1,7 @@
 """The unit that is read, stored, searched and grouped."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 from typing import Any
@@ -81,13 +81,6 @@ def as_document(given: DocumentLike) -> Document:
             f"Document {given.id!r} is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters."
         )
     return given
-
-
-def as_documents(given: Iterable[DocumentLike]) -> Iterator[Document]:
-    """The same for many. One document by itself is refused, as a loop would take it apart."""
-    if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
-        raise InputError(f"Expected a list of documents, not {type(given).__name__}.")
-    return map(as_document, given)
 
 
 def plain(value: Any) -> Any:

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self, get_args
 
 import msgspec
 
 from searchclust.backend import Matches, Snapshot, Sort, Store
-from searchclust.document import Document, DocumentLike, as_documents
+from searchclust.document import Document, DocumentLike
+from searchclust.encoders.model import choose_model
+from searchclust.encoders.searching import QueryEncoder
+from searchclust.encoders.writing import Progress, encoding_writer
 from searchclust.errors import LimitError, OptionError, QueryError
 from searchclust.folders.method import Method
 from searchclust.folders.pipeline import group, parse_grouping
+from searchclust.integrations.documents import as_documents
 from searchclust.options import parse_options
-from searchclust.plugin import Clusterer, Refiner
+from searchclust.plugin import Clusterer, Labeller, Refiner
 from searchclust.query import tree
 from searchclust.registry import Registry, installed
 from searchclust.result import Result
@@ -27,6 +31,7 @@ from searchclust.settings import DEFAULT_HITS, MAX_HITS, Settings
 from searchclust.text import Analyzer, language_code
 
 if TYPE_CHECKING:
+    from searchclust.folders.notes import Note
     from searchclust.folders.saved import SavedFolders
     from searchclust.reading import Merge, Report
     from searchclust.search.completion import Completion
@@ -56,6 +61,7 @@ def open(
     backend = serving[0] if is_url else plugins.get("backends", "whoosh")
     # A mistake in the settings must create no index.
     Analyzer.of(parse_options(Settings, settings, "the index"), plugins).find_segmenter()
+    settings = _with_chosen_encoder(settings, plugins)
     index = Index(backend.open(location, create, backend_options or {}, plugins), plugins)
     if settings:
         index.configure(**settings)
@@ -86,10 +92,19 @@ class Index:
     def close(self) -> None:
         self.store.close()
 
-    def add(self, documents: Iterable[DocumentLike]) -> None:
-        """Store documents. A known id is replaced. If one is bad, none is stored."""
-        checked = as_documents(documents)
-        with self.store.writer() as writer:
+    def add(
+        self,
+        documents: Iterable[DocumentLike] | Any,
+        *,
+        columns: Mapping[str, str] | None = None,
+        progress: Progress = None,
+    ) -> None:
+        """Store documents or a table's rows. A known id is replaced. If one is bad, none is stored.
+
+        If the index has an encoder, `progress` is told how many documents it has done.
+        """
+        checked = as_documents(documents, columns)
+        with encoding_writer(self.store, self.plugins, progress) as writer:
             writer.add(map(_identified, checked))
 
     def add_files(
@@ -101,7 +116,7 @@ class Index:
         merge: bool | None = None,
         follow_links: bool | None = None,
         prune: bool = False,
-        progress: Callable[[int], None] | None = None,
+        progress: Progress = None,
     ) -> Report:
         """Bring the index up to date with files and folders, as `searchclust index` does.
 
@@ -151,6 +166,7 @@ class Index:
         passages: bool = False,
         algorithm: str | Clusterer | None = None,
         refine: str | Refiner | None = None,
+        labeller: str | Labeller | None = None,
         options: Mapping[str, Any] | None = None,
         **grouping: Any,
     ) -> Result:
@@ -160,10 +176,14 @@ class Index:
         "auto" to add near matches when few have every word. `within` names topics of `browse`.
         """
         snapshot = self.store.snapshot()
-        method = Method.choose(algorithm, refine, options, self.plugins)
+        method = Method.choose(algorithm, refine, options, self.plugins, labeller)
         choices = parse_grouping(grouping, snapshot.settings)
-        matches = self._matches(snapshot, query, hits, filters, match, sort, within, passages)
-        result = group(query, matches, method, choices, snapshot.analyzer, snapshot.collection)
+        matches, notes = self._matches(
+            snapshot, query, hits, filters, match, sort, within, passages
+        )
+        setting = method, choices, snapshot.analyzer, snapshot.collection
+        encoded = bool(snapshot.settings.encoder)
+        result = group(query, matches, *setting, encoded=encoded).with_notes(notes)
         result.origin = _origin(hits, filters, match, sort, within)
         return result
 
@@ -180,8 +200,10 @@ class Index:
     ) -> Result:
         """Search without making folders."""
         snapshot = self.store.snapshot()
-        matches = self._matches(snapshot, query, hits, filters, match, sort, within, passages)
-        result = _without_folders(query, matches)
+        matches, notes = self._matches(
+            snapshot, query, hits, filters, match, sort, within, passages
+        )
+        result = _without_folders(query, matches).with_notes(notes)
         result.origin = _origin(hits, filters, match, sort, within)
         return result
 
@@ -193,6 +215,7 @@ class Index:
         finer_than: Iterable[Iterable[str]] = (),
         algorithm: str | Clusterer | None = None,
         refine: str | Refiner | None = None,
+        labeller: str | Labeller | None = None,
         options: Mapping[str, Any] | None = None,
         **grouping: Any,
     ) -> Result:
@@ -203,12 +226,13 @@ class Index:
         from searchclust.search.chosen import fetch_hits
 
         snapshot, wanted, query = self.store.snapshot(), _distinct(ids), str(query or "")
-        method = Method.choose(algorithm, refine, options, self.plugins)
+        method = Method.choose(algorithm, refine, options, self.plugins, labeller)
         choices = parse_grouping(grouping, snapshot.settings)
         matches = fetch_hits(snapshot, wanted[: _limit(max(len(wanted), 1))], query)
         earlier = [list(folder) for folder in finer_than]
-        learned = snapshot.collection
-        return group(query, matches, method, choices, snapshot.analyzer, learned, earlier=earlier)
+        setting = method, choices, snapshot.analyzer, snapshot.collection
+        encoded = bool(snapshot.settings.encoder)
+        return group(query, matches, *setting, earlier=earlier, encoded=encoded)
 
     def passages(self, id: str, query: str = "") -> list[Passage]:
         """All of a document's passages in order, each with `marks` for the words of `query`."""
@@ -236,7 +260,9 @@ class Index:
         if id is not None and text is None:
             return _without_folders("", similar_to_document(snapshot, str(id), _limit(hits)))
         if id is None and isinstance(text, str):
-            return _without_folders("", similar_to_text(snapshot, text, _limit(hits)))
+            encode = QueryEncoder(snapshot, self.plugins)
+            matches = similar_to_text(snapshot, encode.document(text), _limit(hits))
+            return _without_folders("", matches).with_notes(encode.notes)
         raise OptionError("similar takes either a document's id or text=, which is a string.")
 
     def complete(self, typed: str, most: int = 8) -> list[Completion]:
@@ -272,22 +298,26 @@ class Index:
     def settings(self) -> Settings:
         return self.store.snapshot().settings
 
-    def configure(self, **changes: Any) -> None:
-        """Save `Settings` with the index. A new language, segmenter or user word rebuilds it."""
-        if _changed(self.settings, changes) != self.settings:
-            self._save(changes, rebuild=False)
+    def configure(self, *, progress: Progress = None, **changes: Any) -> None:
+        """Save `Settings` with the index. A new language, segmenter or user word rebuilds it.
 
-    def reindex(self, **changes: Any) -> None:
+        A new encoder encodes every document, and `progress` is told how many are done.
+        """
+        changes = _with_chosen_encoder(changes, self.plugins)
+        if _changed(self.settings, changes) != self.settings:
+            self._save(changes, progress, rebuild=False)
+
+    def reindex(self, *, progress: Progress = None, **changes: Any) -> None:
         """Rebuild everything from the stored documents, with any changed `Settings`."""
-        self._save(changes, rebuild=True)
+        self._save(_with_chosen_encoder(changes, self.plugins), progress, rebuild=True)
 
     def info(self) -> dict[str, Any]:
         snapshot = self.store.snapshot()
         settings = msgspec.json.decode(msgspec.json.encode(snapshot.settings))
         return {"documents": snapshot.size, **snapshot.info(), "settings": settings}
 
-    def _save(self, changes: Mapping[str, Any], *, rebuild: bool) -> None:
-        with self.store.writer() as writer:
+    def _save(self, changes: Mapping[str, Any], progress: Progress, *, rebuild: bool) -> None:
+        with encoding_writer(self.store, self.plugins, progress) as writer:
             old = writer.before.settings
             new = _changed(old, changes)
             rebuild |= Analyzer.of(old) != Analyzer.of(new)
@@ -303,7 +333,7 @@ class Index:
         sort: Sort,
         within: Topics,
         passages: bool,
-    ) -> Matches:
+    ) -> tuple[Matches, list[Note]]:
         if not isinstance(query, str):
             raise QueryError(f"A query is text, not {type(query).__name__}.")
         for name, given, kind in ("match", match, Match), ("sort", sort, Sort):
@@ -313,12 +343,13 @@ class Index:
                 )
         limit, conditions = _limit(hits), tuple(parse_filters(filters, snapshot.fields))
         topics = (self._in_topics(snapshot, _distinct(within)),) if within else ()
-        search = Search(read_question(query, snapshot), limit, match, sort, conditions, topics)
+        question, encode = read_question(query, snapshot), QueryEncoder(snapshot, self.plugins)
+        search = Search(question, limit, match, sort, conditions, topics, encode.question)
         if passages:
             from searchclust.search.passage_hits import find_passages
 
-            return find_passages(snapshot, search)
-        return find(snapshot, search)
+            return find_passages(snapshot, search), encode.notes
+        return find(snapshot, search), encode.notes
 
     def _in_topics(self, snapshot: Snapshot, topic_ids: Sequence[str]) -> tree.Query:
         from searchclust.folders.browse import topic_tree
@@ -357,6 +388,12 @@ def _identified(document: Document) -> Document:
 def _distinct(ids: Iterable[str]) -> list[str]:
     several = isinstance(ids, Iterable) and not isinstance(ids, str)
     return list(dict.fromkeys(map(str, ids if several else [ids])))
+
+
+def _with_chosen_encoder(changes: dict[str, Any], plugins: Registry) -> dict[str, Any]:
+    """To name an encoder is to allow it, so its model is downloaded and loaded here."""
+    name = changes.get("encoder")
+    return changes | {"encoder": choose_model(name, plugins).name} if name else changes
 
 
 def _changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:

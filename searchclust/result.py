@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -179,6 +179,10 @@ class Result:
             if wanted == f"{folder.id}.{OTHER}":
                 return folder.other_folder
         raise NotFoundError(f"This result has no folder {name!r}.")
+
+    def with_notes(self, notes: Sequence[Note]) -> Result:
+        """The same result with more notes."""
+        return replace(self, _notes=lambda: [*notes, *self._notes()]) if notes else self
 
     def spread(self, k: int = 10) -> list[Hit]:
         """The best `k` hits, taken from the folders in turn so that they cover more subjects."""

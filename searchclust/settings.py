@@ -37,6 +37,9 @@ class Settings(Lexicon, frozen=True):
     segmenter: Annotated[
         str | None, about("What cuts Chinese, or another script without spaces, into words.")
     ] = None
+    encoder: Annotated[
+        str | None, about("A model that embeds each document, as onnx:Xenova/all-MiniLM-L6-v2.")
+    ] = None
 
 
 class Grouping(Lexicon, frozen=True):

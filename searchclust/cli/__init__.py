@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import sys
+import warnings
 from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
@@ -49,6 +50,8 @@ class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         """Run, and turn whatever a user can cause into a message and an exit status."""
         _start_quickly()
+        # The commands show this as a note of the result.
+        warnings.filterwarnings("ignore", "The query was answered without the encoder")
         try:
             sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}))
         except click.exceptions.NoArgsIsHelpError as error:

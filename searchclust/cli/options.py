@@ -108,6 +108,9 @@ method_options = bundle(
     ),
     OPTIONS,
     REFINE,
+    click.Option(
+        ["--labeller"], metavar="NAME", help="Rename the folders with a labeller, as llm."
+    ),
     # Not eager, unlike click's own, so that it knows the plugins and the algorithm.
     click.Option(
         ["-h", "--help"],
@@ -120,7 +123,9 @@ method_options = bundle(
 
 grouping_options = model_flags("grouping", Grouping)
 settings_options = model_flags("changes", Settings)
-analysis_options = model_flags("analysis", Settings, only=("language", "user_words", "segmenter"))
+analysis_options = model_flags(
+    "analysis", Settings, only=("language", "user_words", "segmenter", "encoder")
+)
 
 reading_options = bundle(
     "reading",

@@ -14,6 +14,6 @@ from searchclust.cli.terminal import counted, progress, tell
 def reindex(analysis: dict[str, Any], target: Target) -> None:
     """Rebuild the index from its stored documents. The original files are not needed."""
     with target.open() as index:
-        with progress("Rebuilding"):
-            index.reindex(**extended(index.settings, analysis))
+        with progress("Rebuilding") as advance:
+            index.reindex(progress=advance, **extended(index.settings, analysis))
         tell(f"Rebuilt the index of {counted(len(index), 'document')}.")

@@ -41,8 +41,9 @@ def settings(
         if changes or clear:
             cleared = {_NAMES[name]: getattr(Settings(), _NAMES[name]) for name in clear}
             base = msgspec.structs.replace(index.settings, **cleared)
-            with progress("Saving"):
-                index.configure(**cleared | (_without if remove else extended)(base, changes))
+            with progress("Saving") as advance:
+                changed = cleared | (_without if remove else extended)(base, changes)
+                index.configure(progress=advance, **changed)
         saved = index.settings
     if as_json:
         write_json(saved)

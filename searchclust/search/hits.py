@@ -45,6 +45,11 @@ class Ranking:
         self.matches = matches
         self.findings = matches.findings or Findings(lambda: self.corpus, self._first_marked)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        from searchclust.search.detached import reduce_ranking
+
+        return reduce_ranking(self)
+
     def hits(self) -> list[Hit]:
         pairs = zip(self.matches.ids, self.matches.scores, strict=True)
         return [Hit(id_, score, rank, self) for rank, (id_, score) in enumerate(pairs)]

@@ -28,6 +28,10 @@ class Marker:
     def __init__(self, corpora: Iterable[Corpus], words: Sequence[str]) -> None:
         self._corpora, self._words = corpora, words
 
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds the pattern, and not the corpora that it is made from."""
+        return {"_words": list(self._words), "_spaced": self._spaced}
+
     def marks(self, text: str) -> Marks:
         found = [match.span() for match in self._spaced.finditer(text)] if self._spaced else []
         return sorted(found + unspaced_marks(text, self._words))

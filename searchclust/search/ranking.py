@@ -6,7 +6,7 @@
 4. Filters and another order apply last, so that they change neither scores nor near matches.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Literal
@@ -15,6 +15,7 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.backend import Matches, Snapshot, Sort
+from searchclust.encoders.searching import closeness
 from searchclust.query import tree
 from searchclust.search.best_passages import BestPassages
 from searchclust.search.clues import clues_for
@@ -44,6 +45,7 @@ class Search:
     sort: Sort = "best"
     filters: tuple[tree.Query, ...] = ()
     within: tuple[tree.Query, ...] = ()
+    encode: Callable[[Question], Array | None] = lambda _: None  # by the index's encoder, if any
 
 
 @dataclass(frozen=True)
@@ -157,6 +159,7 @@ def _by_relevance(snapshot: Snapshot, search: Search, matching: tree.Query, dept
         _in_catalogue(snapshot, question, candidates.ids),
         is_exact,
         snapshot.collection,
+        closeness(search.encode(question), candidates.documents),
     )
     order = np.argsort(-judged.scores, kind="stable")
     order = order[(order < sure) | judged.is_relevant[order]]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from searchclust.arrays import Array, owners, row_lengths, unit_rows
+from searchclust.encoders.searching import Closeness
 from searchclust.features import Collection
 from searchclust.features.matrices import count_pairs, with_values
 from searchclust.features.pretrained import form_vectors, word_vectors
@@ -25,6 +26,8 @@ WEIGHTS = {
     "topic": 0.4,  # the same by the vectors that were learned from the index
     "meaning_of_best": 0.5,  # the cosine with the best few candidates, by the first vectors
     "topic_of_best": 0.3,  # and by the second
+    "encoder": 1.0,  # nearness to the query by the index's encoder, if it has one
+    "encoder_of_best": 0.5,  # and to the best few candidates
     "exact": 0.05,  # it holds every word
 }
 _K1, _B = 1.2, 0.75  # of BM25: how soon repeats stop counting, and how much length matters
@@ -50,12 +53,13 @@ def relevance(
     in_catalogue: Array,
     is_exact: Array,
     learned: Collection | None,
+    encoded: Closeness | None = None,
 ) -> Relevance:
     """Judge the candidates, which are the documents of `corpus`.
 
     `in_catalogue` is candidates × words: whether the word is among the authors or the like.
     """
-    signals, coverage = _signals(corpus, question, in_catalogue, learned)
+    signals, coverage = _signals(corpus, question, in_catalogue, learned, encoded)
     signals["exact"] = is_exact
     scores = _weighted_sum(signals)
     covers = coverage >= _LEAST_COVERAGE / np.sqrt(len(question.typed))
@@ -63,7 +67,11 @@ def relevance(
 
 
 def _signals(
-    corpus: Corpus, question: Question, in_catalogue: Array, learned: Collection | None
+    corpus: Corpus,
+    question: Question,
+    in_catalogue: Array,
+    learned: Collection | None,
+    encoded: Closeness | None,
 ) -> tuple[dict[str, Array], Array]:
     """Each signal for each candidate, and the share of the query that each covers."""
     weights = np.array([word.weight for word in question.words], np.float32)
@@ -77,6 +85,8 @@ def _signals(
         keys = (term_keys(word.spellings, corpus.language_codes[:1]) for word in question.words)
         topics = np.array([learned.vectors(own).sum(axis=0) for own in keys])
         signals["topic"] = vectors.topic @ _direction(weights @ topics) * _known_share(question)
+    if encoded:
+        signals["encoder"] = encoded.to_query
 
     # Relevant documents resemble each other, even where they put things in other words.
     so_far = _weighted_sum(signals)
@@ -85,6 +95,8 @@ def _signals(
     trust /= trust.sum()
     signals["meaning_of_best"] = vectors.meaning @ (trust @ vectors.meaning[best])
     signals["topic_of_best"] = vectors.topic @ (trust @ vectors.topic[best])
+    if encoded:
+        signals["encoder_of_best"] = encoded.vectors @ (trust @ encoded.vectors[best])
 
     has_vector = np.array([word.has_vector for word in question.words])
     stands_in = np.where(holds, 1, ((nearest - _LIKE) / (_ALIKE - _LIKE)).clip(0, 1) * has_vector)

@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from searchclust.backend import Matches, Snapshot
-from searchclust.document import Document, as_document
+from searchclust.document import Document
+from searchclust.encoders.stored import stored_embeddings
 from searchclust.errors import NotFoundError
 from searchclust.features import Features, Tokens
+from searchclust.features.centring import centred_vectors
 from searchclust.query import tree
 from searchclust.search.clues import clues_for
 from searchclust.search.expansion import like_words
@@ -19,6 +21,7 @@ from searchclust.text import Corpus
 _WORDS = 25
 _LONGEST_WORD = 30
 _SPARE_CANDIDATES = 100
+_ENCODER_SHARE = 0.4  # of a score, if the index has an encoder
 
 
 def similar_to_document(snapshot: Snapshot, id: str, hits: int) -> Matches:
@@ -28,8 +31,7 @@ def similar_to_document(snapshot: Snapshot, id: str, hits: int) -> Matches:
     return _similar(snapshot, own.documents[0], own.corpus(), hits)
 
 
-def similar_to_text(snapshot: Snapshot, text: str, hits: int) -> Matches:
-    document = as_document(text)
+def similar_to_text(snapshot: Snapshot, document: Document, hits: int) -> Matches:
     return _similar(snapshot, document, snapshot.analyzer.excerpts([document]), hits)
 
 
@@ -47,6 +49,9 @@ def _similar(snapshot: Snapshot, document: Document, corpus: Corpus, hits: int) 
     features = _features(snapshot, [document, *found.documents], together)
     by_words = features.tfidf @ features.tfidf[[0]].toarray()[0]
     cosines = ((by_words + features.vectors @ features.vectors[0]) / 2)[1:].astype(float)
+    if snapshot.settings.encoder and (rows := stored_embeddings(features.documents)) is not None:
+        centred = centred_vectors(rows)
+        cosines += _ENCODER_SHARE * (centred[1:] @ centred[0] - cosines)
     best = np.argsort(-cosines, kind="stable")[:hits]
     scores = cosines[best].round(4).tolist()
     return replace(chosen(found, best), scores=scores, total=len(best), facets=None)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 
 from searchclust.backend import Store
+from searchclust.encoders.writing import encoding_writer
 from searchclust.reading.files import read_files
 from searchclust.reading.parsing import Choices, Parser
 from searchclust.reading.report import Report
@@ -34,9 +35,11 @@ def sync(
 
     The options are those of `read_documents`. One that is None stays as it was last given, and
     `columns={}` forgets the choice of columns and reader. `prune` drops every file that is no
-    longer there, given or not. `progress` is told how many records have been read.
+    longer there, given or not. `progress` is told how many records have been read, and then
+    how many documents have been encoded.
     """
-    report, parser = Report(), Parser(plugins or installed())
+    plugins = plugins or installed()
+    report, parser = Report(), Parser(plugins)
     choices = None
     if columns is not None or reader is not None:
         choices = Choices(dict(columns or {}), reader or "")
@@ -45,7 +48,7 @@ def sync(
     request = Request(choices, follow_links, prune, home)
     # The index may lie in a folder that is being read.
     walk = Walk(paths, report, skip=[home] if home else [])
-    with walk, store.writer() as writer, closing(Spool()) as spool:
+    with walk, encoding_writer(store, plugins, progress) as writer, closing(Spool()) as spool:
         stored = Ledger.load(writer.before)
         ledger = stored or recover(writer, report)
         regroups = stored is None or merge not in (None, ledger.merges_records)

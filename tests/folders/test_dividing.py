@@ -4,9 +4,9 @@ import numpy as np
 
 from searchclust import Clusterer, Group, cluster
 from searchclust.backend import Matches
-from searchclust.document import as_documents
 from searchclust.folders.method import Method
 from searchclust.folders.pipeline import group
+from searchclust.integrations.documents import as_documents
 from searchclust.registry import installed
 from searchclust.settings import Grouping
 from searchclust.testing import planted_topics

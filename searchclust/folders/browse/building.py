@@ -130,7 +130,10 @@ class _TreeBuilder:
         shared = snapshot.analyzer.words(" ".join(above))
         matches = snapshot.fetch([self.ids[row] for row in rows.tolist()], shared)
         setting = method, self.grouping, snapshot.analyzer, snapshot.collection
-        return group("", matches, *setting, lambda label: label.casefold() in taken).folders
+        encoded = bool(snapshot.settings.encoder)
+        return group(
+            "", matches, *setting, lambda label: label.casefold() in taken, encoded=encoded
+        ).folders
 
 
 def _fixed_groups(part_numbers: dict[str, int]) -> Method:

@@ -7,6 +7,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from searchclust.arrays import Array, unit_rows
 from searchclust.backend import Snapshot
+from searchclust.encoders.stored import stored_embeddings
 from searchclust.features import Collection, Tokens
 from searchclust.features.matrices import count_pairs, with_values
 from searchclust.features.pretrained import form_vectors
@@ -17,6 +18,7 @@ _ROUNDS = 10  # of k-means
 _LEAST_SHARE = 0.005  # of the sample, for a group to keep its centre
 _PRETRAINED_DIMENSIONS = 128  # the most important ones
 _PRETRAINED_WEIGHT = 0.8  # beside 1 for the space that was learned from the collection
+_ENCODED_DIMENSIONS, _ENCODED_WEIGHT = 128, 1.0  # the same for an encoder's embeddings
 _LEAST_TO_CENTRE = 200  # documents in one language, for their mean to be language and not subject
 
 
@@ -24,7 +26,7 @@ def embed(snapshot: Snapshot, ids: list[str]) -> Array:
     """Documents × dimensions; zeros for a document with no known word.
 
     A row has a part in the learned space, which knows the collection's own terms, and a part in
-    the pretrained one, which puts translations together.
+    the pretrained one, which puts translations together. An encoder adds a third.
     """
     learned = snapshot.collection or Collection.learn(snapshot.fetch(ids[: 2 * _BATCH]).corpus())
     width = len(learned.centre)
@@ -39,6 +41,19 @@ def embed(snapshot: Snapshot, ids: list[str]) -> Array:
             vectors[found[listed]] = np.hstack(parts)[listed]
             languages[found[listed]] = tokens.corpus.languages[listed]
     _align_languages(vectors[:, :width], vectors[:, width:], languages)
+    return np.hstack([vectors, _encoded(snapshot, rows)]) if snapshot.settings.encoder else vectors
+
+
+def _encoded(snapshot: Snapshot, rows: dict[str, int]) -> Array:
+    """The stored embeddings, along the principal axes of a sample of them."""
+    sample = stored_embeddings(snapshot.fetch(list(rows)[:_BATCH]).documents)
+    if sample is None:
+        return np.zeros((len(rows), 0), np.float16)
+    axes = np.linalg.eigh(sample.T @ sample)[1][:, -_ENCODED_DIMENSIONS:]
+    vectors = np.zeros((len(rows), axes.shape[1]), np.float16)
+    for batch in snapshot.scan():
+        if (stored := stored_embeddings(batch.documents)) is not None:
+            vectors[[rows[id_] for id_ in batch.ids]] = _ENCODED_WEIGHT * unit_rows(stored @ axes)
     return vectors
 
 

@@ -1,0 +1,73 @@
+"""What an index's encoder adds to a search."""
+
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from searchclust.arrays import Array, unit_rows
+from searchclust.backend import Snapshot
+from searchclust.document import Document, as_document
+from searchclust.encoders.model import LONGEST_TEXT, Model
+from searchclust.encoders.stored import index_model, stored_embeddings, with_embeddings
+from searchclust.errors import SearchclustError
+from searchclust.folders.notes import Note
+from searchclust.registry import Registry
+from searchclust.search.question import Question
+
+_LEAST_RANGE = 0.1  # of the cosines; a smaller difference between a few candidates is not blown up
+
+
+class EncoderWarning(UserWarning):
+    """A search went without the index's encoder. `Result.notes` says so too."""
+
+
+class QueryEncoder:
+    """Encodes the text of one search. If the model cannot be had, `notes` says why."""
+
+    def __init__(self, snapshot: Snapshot, plugins: Registry) -> None:
+        self._model: Model | None = None
+        self.notes: list[Note] = []
+        try:
+            if snapshot.settings.encoder:
+                self._model = index_model(snapshot, plugins)
+        except SearchclustError as error:
+            self.notes.append(Note("encoder_unused", {"cause": str(error)}))
+            warnings.warn(self.notes[0].message, EncoderWarning, stacklevel=4)
+
+    def question(self, question: Question) -> Array | None:
+        """A query's embedding. Of one with operators or fields, only the words are encoded."""
+        if not self._model:
+            return None
+        words = " ".join(word.text for word in question.typed)
+        text = words if question.constraints else question.text
+        embedding: Array = self._model.encode([text], is_query=True)[0]
+        return embedding
+
+    def document(self, text: str) -> Document:
+        """A text as the index would store it."""
+        document = as_document(text)
+        return with_embeddings([document], self._model)[0] if self._model else document
+
+
+class Closeness(NamedTuple):
+    """How near some candidates are to a query, by their embeddings."""
+
+    to_query: Array
+    """For each candidate, from 0 for the farthest to 1 for the nearest."""
+    vectors: Array
+    """Candidates × dimensions, with unit rows, less their mean."""
+
+
+def closeness(asked: Array | None, documents: Sequence[Document]) -> Closeness | None:
+    """Models differ in the range of their cosines, so these are scaled among the candidates."""
+    rows = None if asked is None else stored_embeddings(documents)
+    if asked is None or rows is None or rows.shape[1] != len(asked):
+        return None
+    cosines = rows @ asked
+    scaled = (cosines - cosines.min()) / max(np.ptp(cosines), _LEAST_RANGE)
+    # An embedding describes only the opening of a long text, so that text is taken as average.
+    covered = np.array([LONGEST_TEXT / max(len(d.text), LONGEST_TEXT) for d in documents])
+    centred = unit_rows(rows - rows.mean(axis=0))
+    return Closeness(covered * scaled + (1 - covered) * scaled.mean(), centred)
