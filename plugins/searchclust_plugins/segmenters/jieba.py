@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Iterable
 
 from searchclust import Segmenter, hookimpl
-from searchclust.text.chinese import USER_WORD_COUNT
+from searchclust.text import USER_WORD_COUNT
 
 
 def load(user_words: tuple[str, ...]) -> Callable[[str], Iterable[str]]:

@@ -1,7 +1,7 @@
 """Lists the default segmenter, which the core holds so that it can analyse text with no plugin."""
 
 from searchclust import Segmenter, hookimpl
-from searchclust.text.chinese import DEFAULT_SEGMENTER
+from searchclust.text import DEFAULT_SEGMENTER
 
 
 @hookimpl
