@@ -16,10 +16,12 @@ from searchclust.features.matrices import Matrix, count_pairs, with_values
 from searchclust.features.pretrained import form_vectors
 from searchclust.features.tokens import Role, Tokens
 from searchclust.lazy import cached_property
+from searchclust.text.languages import NUMBERS
 
 # The weights of the views, beside 1 for the pretrained vectors.
 _WORDS_WEIGHT, _LEARNED_WEIGHT = 0.5, 3.0
 _AMPLE_SAMPLE = 2000  # documents; a space that was learned from fewer has less weight
+_LONG_TEXT = 30  # distinct words
 _GENERIC_WEIGHT = 0.2  # of a word that fits any topic, such as "new"
 _ACROSS_LANGUAGES = 1.3  # makes up for translations being less close than repeated words
 _SHARING_POWER = 0.2  # in the pretrained view, a word counts (hits that hold it) ** this
@@ -153,7 +155,12 @@ class HitEmbedder:
         return in_main
 
     def _pretrained_view(self, terms: Array) -> View:
-        vectors = form_vectors(self._tokens.corpus, self._tokens.forms[terms])
+        # In English, an unknown word that just one long text has is mostly a name or a typo.
+        corpus, forms = self._tokens.corpus, self._tokens.forms[: self._tokens.content_terms]
+        worth_cutting = (self._frequencies > 1) | (corpus.forms["language"][forms] != NUMBERS["en"])
+        sizes = np.diff(self._counts.indptr)
+        worth_cutting[self._counts.indices[np.repeat(sizes < _LONG_TEXT, sizes)]] = True
+        vectors = form_vectors(corpus, forms[terms], worth_cutting[terms])
         # Words that many hits share are what topics are made of, so there is no idf.
         importance = self._frequencies[terms] ** _SHARING_POWER
         return View(1.0, terms, vectors, importance.astype(np.float32))

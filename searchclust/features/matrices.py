@@ -11,7 +11,8 @@ Matrix = Any  # a SciPy sparse array, which has no type stubs
 
 
 def count_pairs(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
-    """How often each row stands with each column."""
+    """A matrix of this shape, whose cell (r, c) counts the i with rows[i], columns[i] == r, c."""
+    # Each pair becomes the number of its cell, so that one sort puts them in the matrix's order.
     width = max(shape[1], 1)
     kind: Any = np.int32 if shape[0] * width < 2**31 else np.int64  # narrow sorts are quicker
     cells, counts = tally(rows.astype(kind, copy=False) * kind(width) + columns.astype(kind))
@@ -20,7 +21,7 @@ def count_pairs(rows: Array, columns: Array, shape: tuple[int, int]) -> Matrix:
 
 
 def with_values(matrix: Matrix, values: Array) -> Matrix:
-    """A matrix with the same entries as another, and other values."""
+    """A CSR matrix with the same filled cells as `matrix`, and `values` in place of its data."""
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
@@ -32,11 +33,12 @@ def with_unit_rows(matrix: Matrix, values: Array) -> Matrix:
 
 
 def truncated_svd(matrix: Matrix, rank: int, passes: int = 2) -> tuple[Array, Array]:
-    """The largest singular values, and their right singular vectors as columns.
+    """The `rank` largest singular values, and their right singular vectors: columns × rank.
 
-    Randomised subspace iteration (Halko, Martinsson and Tropp 2011), from a fixed seed.
+    Randomised subspace iteration (Halko, Martinsson and Tropp 2011), from a fixed seed. Each pass
+    costs two products with the matrix. One of lower rank gives fewer values.
     """
-    width = min(rank + 16, *matrix.shape)
+    width = min(rank + 16, *matrix.shape)  # the spare directions make the wanted ones more exact
     basis = np.random.default_rng(0).standard_normal((matrix.shape[1], width), np.float32)
     for _ in range(passes + 1):
         basis = matrix.T @ _principal(matrix @ basis)[1]
@@ -45,7 +47,10 @@ def truncated_svd(matrix: Matrix, rank: int, passes: int = 2) -> tuple[Array, Ar
 
 
 def _principal(tall: Array) -> tuple[Array, Array]:
-    """Singular values and left vectors through the small Gram matrix, far quicker than QR."""
+    """The singular values and left singular vectors of a matrix with few columns.
+
+    They come from the eigenvectors of tallᵀ tall, which is small. That is far quicker than QR.
+    """
     squares, axes = np.linalg.eigh((tall.T @ tall).astype(np.float64))
     kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1]
     values = np.sqrt(squares[kept])

@@ -64,9 +64,9 @@ class Table:
     def vectors(self, rows: Array) -> Array:
         """Rows × dimensions, float32: (code - 7.5) × the row's step × the column's step."""
         codes = self.codes.take(rows, axis=0)
-        vectors: Array = np.hstack([codes & 15, codes >> 4]).astype(np.float32)
-        vectors -= np.float32(_MIDDLE_CODE)
-        vectors *= self.column_steps
+        # Counting in half steps keeps this in bytes, which is quicker, until the last two lines.
+        halves = np.hstack([(codes & 15) * 2, (codes >> 4) * 2]).view(np.int8) - 15
+        vectors: Array = halves * (self.column_steps / 2)
         vectors *= self.row_steps.take(rows).astype(np.float32)[:, None]
         return vectors
 
@@ -91,12 +91,18 @@ def word_vectors(words: Sequence[str]) -> Array:
     return vectors
 
 
-def form_vectors(corpus: Corpus, forms: Array) -> Array:
-    """`word_vectors` for these rows of `corpus.forms`, without reading the known words' text."""
+def form_vectors(corpus: Corpus, forms: Array, worth_cutting: Array | None = None) -> Array:
+    """`word_vectors` for these rows of `corpus.forms`, without reading the known words' text.
+
+    Cutting an unknown word takes far longer than finding a known one. If there is a mask
+    `worth_cutting`, with an entry for each of `forms`, the unknown words outside it get zeros.
+    """
     rows, found = locate(table().keys, corpus.forms["spelling"][forms])
     vectors, unknown = table().vectors(rows), np.flatnonzero(~found)
     vectors[unknown] = 0
     unknown = unknown[corpus.forms["kind"][forms[unknown]] >= Kind.WORD]
+    if worth_cutting is not None:
+        unknown = unknown[worth_cutting[unknown]]
     if len(unknown):
         words = corpus.surfaces.take(forms[unknown]).tolist()
         vectors[unknown] = _from_pieces([fold(word) for word in words])

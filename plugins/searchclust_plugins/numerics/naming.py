@@ -5,8 +5,7 @@ import numpy as np
 from searchclust import Features
 from searchclust.arrays import Array
 from searchclust.features import Role, Tokens
-from searchclust.text import Kind
-from searchclust.text.stopwords import stop_words
+from searchclust.text import Kind, stop_words
 
 _CANDIDATES = 4
 _WEAK = 0.1  # beside the best score

@@ -32,11 +32,12 @@ def test_twelve_hits_on_three_topics_make_three_folders(name):
     assert agreement(hits, result) > 0.9
 
 
-@pytest.mark.parametrize("k", [2, 4, 6])
+@pytest.mark.parametrize("k", [3, 4, 6])
 def test_k_sets_the_number_of_folders(name, k):
+    """There are four topics, so an algorithm that ignores k fails with 3."""
     found = len(searchclust.cluster(planted_topics(), algorithm=name, options={"k": k}).folders)
-    # Density and labels cannot be made to order; nor is a cluster of one hit a folder.
-    assert found == k or (k != 4 and name in {"dbscan", "lingo"}) or 4 <= found < k
+    # htbc merges topics that overlap, so it cannot be made to split one.
+    assert found == (min(k, 4) if name == "htbc" else k)
 
 
 def test_texts_with_nothing_in_common_but_the_query_make_no_folders_of_it(name):
