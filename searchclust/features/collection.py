@@ -11,11 +11,13 @@ from searchclust.features.matrices import Matrix, count_pairs, truncated_svd, wi
 from searchclust.features.tokens import Tokens
 from searchclust.text import Corpus
 
-_DIMENSIONS = 128
-_BROAD_AXES = 32
-_MOST_TERMS = 60_000
-_MOST_WORDS = 1_000_000  # of running text
-_BREAK = 0xFFFF  # stands between sentences
+_DIMENSIONS = 128  # of the learned space
+_BROAD_AXES = (
+    32  # the first axes keep nearly their whole weight; axis n gets 1 / √(1 + (n / this)²)
+)
+_MOST_TERMS = 60_000  # so that a term's number, and `_BREAK`, fit in 16 bits
+_MOST_WORDS = 1_000_000  # of running text, kept for training Word2Vec
+_BREAK = 0xFFFF  # stands before each sentence of that text
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,13 @@ class Collection:
     SAMPLE: ClassVar[int] = 20_000  # bounds the time and memory of learning
     LEAST: ClassVar[int] = 200  # fewer documents teach less than the hits themselves
 
-    keys: Array
-    bounds: Array
+    keys: Array  # of the terms that two documents or more hold, in the order of `Tokens.keys`
+    bounds: Array  # term t is in the documents holders[bounds[t] : bounds[t + 1]]
     holders: Array
-    space: Array
-    centre: Array
-    sampled: Array
-    text: Array
+    space: Array  # terms × dimensions
+    centre: Array  # the mean of the documents' unit vectors in that space
+    sampled: Array  # one number: how many documents there were
+    text: Array  # the sample's words in order, as places in `keys`
 
     @classmethod
     def learn(cls, sample: Corpus) -> "Collection":
@@ -44,6 +46,11 @@ class Collection:
 
     @classmethod
     def of_tokens(cls, tokens: Tokens, dimensions: int) -> "Collection":
+        """Latent semantic analysis: the space is the right singular vectors of a matrix.
+
+        That matrix is documents × terms, with unit rows of (1 + log count) × log(1 + N / df),
+        for N documents of which df hold the term.
+        """
         size, content = int(tokens.hits[-1]) + 1, tokens.terms < tokens.content_terms
         shape = size, tokens.content_terms
         counts = count_pairs(tokens.hits[content], tokens.terms[content], shape)
@@ -103,11 +110,13 @@ class Collection:
         return [piece[1:] for piece in pieces if len(piece) > 1]
 
     def _extents(self, keys: Array) -> tuple[Array, Array]:
+        """Where each term's documents start and end in `holders`; an unknown one has none."""
         places, found = locate(self.keys, keys)
         return self.bounds[places], self.bounds[places + found]
 
 
 def _running_text(tokens: Tokens, kept: Array) -> Array:
+    """The tokens of the `kept` terms, as places in `kept`, with `_BREAK` before each sentence."""
     numbers = np.full(len(tokens.keys), _BREAK, np.uint16)
     numbers[kept] = np.arange(len(kept))
     words = numbers.take(tokens.terms)

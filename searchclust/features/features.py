@@ -18,7 +18,7 @@ from searchclust.text import Analyzer, Kind
 from searchclust.text.chinese import part_of_speech
 from searchclust.text.languages import CODES
 
-_TITLE_WEIGHT = 2
+_TITLE_WEIGHT = 2  # how many times a word in a title counts in `tfidf`
 _OWN_DIMENSIONS = 24  # of a space that is learned from the hits alone
 
 
@@ -100,18 +100,19 @@ class Features:
 
     @cached_property
     def idf(self) -> Array:
-        """Each term's inverse frequency among the hits."""
+        """For each term, log(1 + hits / hits that hold it)."""
         idf: Array = np.log(1 + self.size / np.maximum(self.frequencies, 1)).astype(np.float32)
         return idf
 
     @cached_property
     def tfidf(self) -> Matrix:
-        """Hits × terms, sparse, with unit rows: damped counts, titles weighing more, times idf."""
+        """Hits × terms, sparse, with unit rows: (1 + log count) × idf. Titles count twice."""
         counts = self._weighted
         return with_unit_rows(counts, (1 + np.log(counts.data)) * self.idf[counts.indices])
 
     @cached_property
     def phrases(self) -> Phrases:
+        """The phrases of up to four words that two hits or more share."""
         return Phrases.of(self.tokens)
 
     @cached_property
@@ -159,10 +160,12 @@ class Features:
 
     @cached_property
     def _content(self) -> Array:
+        """The places of the tokens that are content words."""
         return np.flatnonzero(self.tokens.terms < self.tokens.content_terms)
 
     @cached_property
     def _weighted(self) -> Matrix:
+        """`counts`, with the words of titles counted `_TITLE_WEIGHT` times."""
         titles = self._content[self.tokens.in_title[self._content]]
         return self._count(np.concatenate([self._content, *[titles] * (_TITLE_WEIGHT - 1)]))
 

@@ -7,25 +7,31 @@ from functools import lru_cache
 import numpy as np
 
 from searchclust.arrays import Array, locate
+from searchclust.features.hashing import run_hashes
 from searchclust.settings import Lexicon
 from searchclust.text import SECTIONS, Analyzer, Corpus
 from searchclust.text.corpus import HOLE_KEY
 
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-
 
 @dataclass(frozen=True)
 class Entries:
-    """The phrases of a lexicon. Each, wherever it stands in a hit, becomes one token."""
+    """The phrases of a lexicon. Each, wherever it stands in a hit, becomes one token.
 
-    hashes: Array
+    Phrases are matched by their atoms (words, or single characters in a script without spaces),
+    so it does not matter how a Chinese text was cut. Each array has an entry for each phrase.
+    """
+
+    hashes: Array  # of its atoms
     sizes: Array  # in atoms
-    terms: Array  # synonyms share theirs
-    banned: Array  # extra stop words too
+    terms: Array  # the key of its term, which synonyms share
+    banned: Array  # true for the user's stop words too
     preferred: Array
 
     def find(self, corpus: Corpus) -> Iterator[tuple[Array, Array, Array]]:
-        """The first token, the end and the entry of each occurrence, for the longest first."""
+        """For each size of phrase, longest first: its occurrences in the corpus.
+
+        They come as three arrays: the first token, the token after the last, and the entry.
+        """
         split = corpus.atoms()
         atoms, firsts = split.keys, split.firsts
         for size in np.unique(self.sizes[self.sizes > 0])[::-1].tolist():
@@ -33,9 +39,12 @@ class Entries:
             entries = entries[self.hashes[entries].argsort(kind="stable")]
             # Windows are found by their ends, because a token's atoms may start with a hole.
             ends = np.flatnonzero(firsts >= size)
-            places, found = locate(self.hashes[entries], _hashes(atoms, firsts[ends] - size, size))
+            places, found = locate(
+                self.hashes[entries], run_hashes(atoms, firsts[ends] - size, size)
+            )
             ends, entries = ends[found], entries[places[found]]
             starts = firsts.searchsorted(firsts[ends] - size, "right") - 1
+            # A match that starts in the middle of a token does not count.
             inside = firsts[ends] - size - firsts[starts]
             whole = (inside == 0) | ((inside == 1) & (atoms[firsts[starts]] == HOLE_KEY))
             yield starts[whole], ends[whole], entries[whole]
@@ -52,11 +61,12 @@ def entries_of(lexicon: Lexicon, analyzer: Analyzer, language: str) -> Entries |
     corpus = analyzer.phrases([phrase for phrases in lists for phrase in phrases], language)
     split = corpus.atoms()
     atoms, firsts = split.keys, split.firsts
+    # Each phrase is the title of one document of this corpus.
     starts = firsts[corpus.bounds[:-1:SECTIONS]]
     sizes = firsts[corpus.bounds[1::SECTIONS] - 1] - starts
     hashes = np.zeros(len(sizes), np.uint64)
     for size in np.unique(sizes[sizes > 0]).tolist():
-        hashes[sizes == size] = _hashes(atoms, starts[sizes == size], size)
+        hashes[sizes == size] = run_hashes(atoms, starts[sizes == size], size)
     listed = np.split(hashes, np.cumsum([len(phrases) for phrases in lists])[:-1])
     terms = hashes.copy()
     for group in np.split(listed[2], np.cumsum([len(group) for group in lexicon.synonyms])):
@@ -65,10 +75,3 @@ def entries_of(lexicon: Lexicon, analyzer: Analyzer, language: str) -> Entries |
             terms[joined] = terms[joined][0]
     is_banned, is_preferred = (np.isin(hashes, some) for some in listed[:2])
     return Entries(hashes, sizes, terms, is_banned, is_preferred)
-
-
-def _hashes(atoms: Array, starts: Array, size: int) -> Array:
-    hashes: Array = atoms[starts]
-    for step in range(1, size):
-        hashes = hashes * _MIXER + atoms[starts + step]
-    return hashes

@@ -3,6 +3,7 @@
 import numpy as np
 
 from searchclust.arrays import Array, locate, run_starts, spans, tally
+from searchclust.features.hashing import run_hashes
 from searchclust.text import SECTIONS, TEXT
 
 # How many hits must share some text. A passage that fewer share is more often a quotation.
@@ -11,7 +12,6 @@ _PASSAGE = 6  # words in a row that unrelated texts do not share by chance
 _EDGE = 2  # clauses at each end of a text, where bylines and footers stand
 _LEAST_BODY = 8  # words in a text; in a shorter one, the ends are the text itself
 _LEAST_OWN, _LEAST_OWN_SHARE = 4, 0.1  # of a hit's words; with fewer it is a copy of the others
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def repeated_words(keys: Array, sections: Array, clauses: Array) -> Array:
@@ -36,10 +36,7 @@ def repeated_words(keys: Array, sections: Array, clauses: Array) -> Array:
 def _in_passages(keys: Array, sections: Array) -> Array:
     """The places of the words in any run of `_PASSAGE` words that is widely shared."""
     count = len(keys) - _PASSAGE + 1
-    hashes = keys[:count].copy()
-    for step in range(1, _PASSAGE):
-        hashes *= _MIXER
-        hashes += keys[step : count + step]
+    hashes = run_hashes(keys, np.arange(count), _PASSAGE)
     starts = np.flatnonzero(_is_widely_shared(hashes, sections[:count] // SECTIONS, _PASSAGE_HITS))
     own = sections[starts]
     starts = starts[(own % SECTIONS == TEXT) & (own == sections[starts + _PASSAGE - 1])]

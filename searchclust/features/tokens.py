@@ -23,22 +23,22 @@ class Role:
     QUERY = 1  # shared by all hits, so it may be part of a label but tells no two hits apart
     SYMBOL = 2  # a number or a lone letter
     STOP = 3
-    BARRIER = 4  # a section's end, an address or a banned phrase; no phrase crosses it
+    BARRIER = 4  # a section's end, an address, banned or repeated text; no phrase crosses it
 
 
 @dataclass(frozen=True)
 class Tokens:
     """Arrays with an entry for each token, then arrays with an entry for each term."""
 
-    terms: Array
+    terms: Array  # the number of the token's term
     gaps: Array  # the `Kind` of the gap before the token
-    bounds: Array  # where each section starts
-    places: Array  # in `corpus`
+    bounds: Array  # the token at which each section starts, and the end of the last
+    places: Array  # where the token stands in `corpus.tokens`
     widths: Array  # a phrase of the user's lexicon is one token here and several in `corpus`
 
-    keys: Array
-    roles: Array
-    preferred: Array
+    keys: Array  # the hash of the term's stem
+    roles: Array  # its `Role`
+    preferred: Array  # whether the user prefers it as a label
 
     corpus: Corpus
 
@@ -50,7 +50,11 @@ class Tokens:
         entries: Entries | None = None,
         rows: Array | None = None,
     ) -> "Tokens":
-        """The tokens of a corpus, or of these `rows` of it."""
+        """The tokens of a corpus, or of these `rows` of it.
+
+        `query` is the query's words, and `entries` the phrases of the user's lexicon.
+        """
+        # Until the last line, each form of the corpus stands as a term of its own.
         keys, roles = _classify(corpus, query)
         forms, gaps = corpus.tokens, corpus.forms["kind"].take(corpus.gaps)
         places, bounds = np.arange(len(forms)), corpus.bounds
@@ -60,12 +64,14 @@ class Tokens:
             places = np.flatnonzero(widths)
             forms, gaps, widths = forms[places], gaps[places], widths[places]
             bounds = places.searchsorted(bounds)
+            # An entry counts as part of the query if it, or one of its synonyms, was asked for.
             asked = among(entries.terms, term_keys(query, corpus.language_codes))
             asked = np.isin(entries.terms, entries.terms[asked])
             theirs = np.select([entries.banned, asked], [Role.BARRIER, Role.QUERY])
             keys, roles = np.append(keys, entries.terms), np.append(roles, theirs)
             preferred = np.append(preferred, entries.preferred)
         if (links := np.flatnonzero(gaps == Kind.LINK)).size:
+            # An address is all the tokens that touch a gap such as "@", with no space between.
             joined = np.cumsum(gaps > Kind.LINK)
             forms = np.where(among(joined, joined[links]), END_FORM, forms)
         each = cls(forms, gaps, bounds, places, widths, keys, roles, preferred, corpus)
@@ -108,11 +114,13 @@ class Tokens:
 
     @cached_property
     def in_title(self) -> Array:
+        """Which tokens are in a title."""
         sections = np.arange(len(self.bounds) - 1)
         return np.repeat(sections % SECTIONS == TITLE, self.bounds[1:] - self.bounds[:-1])
 
     @cached_property
     def starts_sentence(self) -> Array:
+        """Which tokens follow the end of a sentence or a barrier."""
         return self._after(Kind.SENTENCE)
 
     @cached_property
@@ -174,6 +182,7 @@ class Tokens:
         return replace(self, terms=terms)
 
     def _after(self, gap: int) -> Array:
+        """Which tokens are a barrier, or follow one or a gap of at least this `Kind`."""
         barrier = (self.roles == Role.BARRIER).take(self.terms)
         after: Array = (self.gaps >= gap) | barrier
         after[1:] |= barrier[:-1]
@@ -185,7 +194,8 @@ class Tokens:
         used = np.zeros(len(self.keys), bool)
         used[self.terms] = True
         used = np.flatnonzero(used)
-        ranks = self.keys[used] >> 3  # which makes room for the role in the highest bits
+        # One sort orders by role and then by key, with the role in the key's three highest bits.
+        ranks = self.keys[used] >> 3
         ranks |= self.roles[used].astype(np.uint64) << 61
         order = ranks.argsort()
         starts, used = run_starts(ranks[order]), used[order]
@@ -220,7 +230,7 @@ def _classify(corpus: Corpus, query: Sequence[str]) -> tuple[Array, Array]:
 
 
 def _acronyms(corpus: Corpus, stop: Array) -> Array:
-    """Stop words that are often in capitals, and seldom otherwise."""
+    """Which forms are stop words in capitals, thrice or more and more often than not."""
     forms = corpus.forms
     capitals = np.flatnonzero(stop & (forms["capitals"] == 2))
     acronyms = np.zeros(len(forms), bool)
@@ -233,7 +243,11 @@ def _acronyms(corpus: Corpus, stop: Array) -> Array:
 
 
 def _collapse(corpus: Corpus, entries: Entries) -> tuple[Array, Array]:
-    """Give each occurrence of an entry a form of its own, and zero width to the rest of it."""
+    """Each token's form and width, once every occurrence of an entry has become one token.
+
+    Its first token takes the form `len(corpus.forms) + entry` and the occurrence's width, and the
+    others take width 0. Of occurrences that overlap, the longer or else the earlier wins.
+    """
     forms, widths = corpus.tokens.copy(), np.ones(len(corpus.tokens), np.int32)
     taken = np.zeros(len(forms), bool)
     for starts, ends, found in entries.find(corpus):

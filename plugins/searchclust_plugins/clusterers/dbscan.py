@@ -11,7 +11,7 @@ from searchclust_plugins.numerics.options import FolderCount, Meaning
 from searchclust_plugins.numerics.partitions import best_partition, groups_of, nearest
 from searchclust_plugins.numerics.space import centred_cosines, coordinates, hit_cosines
 
-_RADII = 20
+_RADII = 20  # how many radii are tried when none is given
 
 
 class DbscanOptions(Options, frozen=True):

@@ -50,7 +50,8 @@ def space(features: Features, options: LsaFcmOptions) -> Array:
         min(size // 4, 5),
         options.k or 2,
     )
-    points = unit_rows(coordinates(gram_of(matrix), options.dimensions or suited))
+    gram = features.with_embeddings(gram_of(matrix))
+    points = unit_rows(coordinates(gram, options.dimensions or suited))
     # From the origin all hits lean one way, and the bland ones would gather there as a cluster.
     return unit_rows((points - points.mean(axis=0)) * points.any(axis=1, keepdims=True))
 

@@ -56,7 +56,7 @@ def cluster(features: Features, options: LsiOptions) -> list[Group]:
     matrix = term_matrix(features, options)
     hits, values, terms = decompose(matrix, options.dimensions)
     points = unit_rows(hits * values)
-    cosines = centred_cosines(gram_of(points))
+    cosines = centred_cosines(features.with_embeddings(gram_of(points)))
     if options.grouping == "signs":
         # The first axis tells only how many common words a hit has. Zero sides with the majority.
         signs = np.sign((hits[:, 1:] * np.sqrt(len(hits))).round(1))

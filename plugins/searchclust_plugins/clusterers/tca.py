@@ -46,7 +46,8 @@ def space(features: Features, options: TcaOptions) -> Array:
     vectors = word_vectors(features, options.vectors, options.dimensions)
     terms, weights = keywords(features, vectors, options.sharing, lambda _: options.keywords)
     means = unit_rows(np.einsum("hw,hwd->hd", weights.astype(np.float32), vectors[terms]))
-    return unit_rows(coordinates(centred_cosines(gram_of(means)), options.dimensions))
+    cosines = centred_cosines(features.with_embeddings(gram_of(means)))
+    return unit_rows(coordinates(cosines, options.dimensions))
 
 
 def cluster(features: Features, options: TcaOptions) -> list[Group]:

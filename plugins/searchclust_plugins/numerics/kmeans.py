@@ -9,7 +9,7 @@ import numpy as np
 from searchclust.arrays import Array
 from searchclust_plugins.numerics.partitions import one_hot
 
-_TRIALS = 3
+_TRIALS = 3  # hits that are tried for each seed
 _PACE = 0.7  # the share of the hits that want to move that do so in one round
 _GROWTH = 0.5  # and by how much a cluster may grow in it
 

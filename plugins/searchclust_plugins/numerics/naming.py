@@ -7,8 +7,9 @@ from searchclust.arrays import Array
 from searchclust.features import Role, Tokens
 from searchclust.text import Kind, stop_words
 
-_CANDIDATES = 4
-_WEAK = 0.1  # beside the best score
+_CANDIDATES = 4  # the best terms that are tried for a label
+_WEAK = 0.1  # a term with less than this share of the best score is not used
+# The worth of a term by its number of characters.
 _BY_CHARACTERS = np.array([1, 0.4, 0.78, 1], np.float32)  # 0 stands for a script with spaces
 
 

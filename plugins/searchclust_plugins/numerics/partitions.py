@@ -10,7 +10,7 @@ from searchclust.arrays import Array
 MOST_CHOSEN = 14  # a longer list of folders is no longer taken in at a glance
 # By the number of hits: a dominant topic of a short list stays whole, and a long list is cut finer.
 _RESOLUTION = (100, 200), (0.8, 1.3)
-_NEIGHBOURS = 1.2
+_NEIGHBOURS = 1.2  # times √hits: how many others each hit is linked to
 
 
 def one_hot(labels: Array, count: int) -> Array:

@@ -56,5 +56,6 @@ def hit_space(features: Features, options: Any) -> Array:
 
 
 def squared_distances(gram: Array) -> Array:
+    """Points × points: |x - y|² = x·x + y·y - 2 x·y."""
     squares: Array = (gram.diagonal() + gram.diagonal()[:, None] - 2 * gram).clip(0)
     return squares

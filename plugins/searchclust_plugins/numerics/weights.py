@@ -48,5 +48,6 @@ def global_weights(counts: Matrix, scheme: GlobalWeight) -> Array:
 
 
 def weighted(counts: Matrix, local: LocalWeight, scheme: GlobalWeight) -> Matrix:
+    """Hits × terms: the local weight of each count, times its term's global weight."""
     damped = {"tf": np.positive, "binary": np.sign, "log": np.log1p}[local](counts.data)
     return with_values(counts, damped * global_weights(counts, scheme)[counts.indices])
