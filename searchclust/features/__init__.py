@@ -4,6 +4,7 @@ from searchclust.features.collection import Collection
 from searchclust.features.features import Features
 from searchclust.features.matrices import Matrix, with_unit_rows, with_values
 from searchclust.features.phrases import Phrases, repeats
+from searchclust.features.pretrained import forms_with_vectors
 from searchclust.features.tokens import Role, Tokens
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Phrases",
     "Role",
     "Tokens",
+    "forms_with_vectors",
     "repeats",
     "with_unit_rows",
     "with_values",

@@ -7,21 +7,28 @@ that is no entry is cut into entries. tools/distil_vectors.py builds the table.
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from searchclust.arrays import Array, locate, row_lengths, unit_rows
+from searchclust.arrays import Array, among, locate, offsets, row_lengths, unit_rows
 from searchclust.text import Corpus, Kind, Strings, fold, is_unspaced, key
+from searchclust.text.languages import NUMBERS
 
 FOLDER = Path(__file__).with_name("vectors")
 LONGEST_PIECE = 16  # the most characters in a piece that is looked for inside a word
 _MIDDLE_CODE = 7.5  # the 4-bit codes 0 to 15 stand for -7.5 to 7.5 steps
 _STEP = 0.335  # in standard deviations; 16 such steps round a normal variable best
 _LONGEST_WORD = 120  # characters; the rest of a longer word is ignored
+_LONGEST_MATCHED = 30  # characters; a longer word is not offered as like a query's word
 _TELLING_PIECE = 5  # characters; a shorter piece of a word counts for less
 _LATER_PIECE = 0.7  # the weight of a piece that does not start its word
+_PIECE = np.dtype([("row", "<i4"), ("weight", "<f4")])
+_MOST_CUT_WORDS = 50_000  # that are remembered: about 10 MB of real words
+
+_cut_words: dict[str, bytes] = {}
 
 
 @dataclass(frozen=True)
@@ -83,11 +90,10 @@ def word_vectors(words: Sequence[str]) -> Array:
     Words of like meaning point the same way, in any language and letter case. A row's length
     says how telling the word is, and is about 1 for a rare one. It is 0 if nothing is known.
     """
-    spellings = [fold(word) for word in words]
-    rows, found = locate(table().keys, np.fromiter(map(key, spellings), np.uint64, len(words)))
+    rows, found = locate(table().keys, np.array([key(fold(word)) for word in words], np.uint64))
     vectors, unknown = table().vectors(rows), np.flatnonzero(~found)
     if len(unknown):
-        vectors[unknown] = _from_pieces([spellings[n] for n in unknown.tolist()])
+        vectors[unknown] = _from_pieces([words[n] for n in unknown.tolist()])
     return vectors
 
 
@@ -104,26 +110,57 @@ def form_vectors(corpus: Corpus, forms: Array, worth_cutting: Array | None = Non
     if worth_cutting is not None:
         unknown = unknown[worth_cutting[unknown]]
     if len(unknown):
-        words = corpus.surfaces.take(forms[unknown]).tolist()
-        vectors[unknown] = _from_pieces([fold(word) for word in words])
+        vectors[unknown] = _from_pieces(corpus.surfaces.take(forms[unknown]).tolist())
     return vectors
 
 
-def _from_pieces(spellings: list[str]) -> Array:
-    """Spellings × dimensions: the weighted sum of the entries that each is cut into.
+def forms_with_vectors(corpus: Corpus) -> Array:
+    """The forms that can be like a query's word: one for each spelling that has a good vector.
+
+    The table holds English and Chinese words whole, so one that it lacks is a name or a slip.
+    Words of other languages are put together from pieces.
+    """
+    forms = corpus.forms
+    is_known = among(forms["spelling"], table().keys) | (forms["language"] > NUMBERS["zh"])
+    chosen = np.flatnonzero(
+        is_known & (forms["kind"] >= Kind.WORD) & (forms["size"] <= _LONGEST_MATCHED)
+    )
+    firsts: Array = chosen[np.unique(forms["spelling"][chosen], return_index=True)[1]]
+    return firsts
+
+
+def _from_pieces(words: list[str]) -> Array:
+    """Words × dimensions: the weighted sum of the entries that each is cut into."""
+    words = [word[:_LONGEST_WORD] for word in words]
+    known = {word: _cut_words.get(word, b"") for word in words}
+    if new := [word for word, record in known.items() if not record]:
+        fresh = dict(zip(new, _weighted_pieces([fold(word) for word in new]), strict=True))
+        if len(_cut_words) + len(fresh) > _MOST_CUT_WORDS:
+            _cut_words.clear()
+        _cut_words.update(islice(fresh.items(), _MOST_CUT_WORDS))
+        known |= fresh
+    records = [known[word] for word in words]
+    pieces = np.frombuffer(b"".join(records), _PIECE)
+    bounds = offsets(np.fromiter(map(len, records), np.int64, len(records))) // _PIECE.itemsize
+    entries = pieces["weight"].copy(), np.arange(len(pieces)), bounds
+    vectors: Array = csr_array(entries, (len(words), len(pieces))) @ table().vectors(pieces["row"])
+    return vectors
+
+
+def _weighted_pieces(spellings: list[str]) -> list[bytes]:
+    """For each spelling, the bytes of its `_PIECE` records.
 
     In a script without spaces each piece is a word, and counts fully. Elsewhere a short piece
     says little, a later one is often just an ending, and a very long word is seldom a word.
     """
-    words, rows, starts, sizes = _cut([spelling[:_LONGEST_WORD] for spelling in spellings])
+    words, rows, starts, sizes = _cut(spellings)
     weights = np.minimum(sizes / _TELLING_PIECE, 1) * np.where(starts, _LATER_PIECE, 1)
     weights *= np.minimum(LONGEST_PIECE / np.bincount(words, sizes)[words], 1)
     weights[np.fromiter(map(is_unspaced, spellings), bool, len(spellings))[words]] = 1
-    entries = weights.astype(np.float32), np.arange(len(rows))
-    bounds = words.searchsorted(np.arange(len(spellings) + 1))
-    sums = csr_array((*entries, bounds), (len(spellings), len(rows)))
-    vectors: Array = sums @ table().vectors(rows)
-    return vectors
+    pieces = np.empty(len(rows), _PIECE)
+    pieces["row"], pieces["weight"] = rows, weights
+    data, bounds = pieces.tobytes(), words.searchsorted(np.arange(len(spellings) + 1))
+    return [data[start:end] for start, end in pairwise((bounds * _PIECE.itemsize).tolist())]
 
 
 def _cut(spellings: list[str]) -> Array:

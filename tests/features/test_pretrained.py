@@ -3,6 +3,7 @@ import pytest
 
 from searchclust import Document
 from searchclust.arrays import row_lengths, unit_rows
+from searchclust.features import pretrained
 from searchclust.features.pretrained import Table, form_vectors, table, word_vectors
 from searchclust.text import Analyzer, Kind, fold, key
 
@@ -77,3 +78,13 @@ def test_rounding_keeps_directions_and_lengths():
     originals = vectors[[int(word) for word in rounded.words(np.arange(200))]]
     errors = row_lengths(rounded.vectors(np.arange(200)) - originals) / row_lengths(originals)
     assert errors.mean() < 0.12
+
+
+def test_the_memory_of_cut_words_is_bounded_and_changes_no_vector(monkeypatch):
+    words = [f"hyper{name}keepers" for name in ["bee", "zoo", "goal", "book", "shop"]]
+    expected = word_vectors(words)
+    monkeypatch.setattr(pretrained, "_cut_words", {})
+    monkeypatch.setattr(pretrained, "_MOST_CUT_WORDS", 3)
+    for count in (2, 2, 5, 5):
+        assert (word_vectors(words[:count]) == expected[:count]).all()
+        assert 0 < len(pretrained._cut_words) <= 3

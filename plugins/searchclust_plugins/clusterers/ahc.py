@@ -13,8 +13,8 @@ from searchclust_plugins.numerics.partitions import bonds, groups_of
 from searchclust_plugins.numerics.space import centred_cosines, hit_cosines, hit_space
 
 Linkage = Literal["average", "complete", "single", "ward", "weighted"]
-_LEAST_TO_DIVIDE = 12
-_MOST_FOLDERS, _MOST_SUB_FOLDERS = 20, 8
+_LEAST_TO_DIVIDE = 12  # hits; a smaller folder gets no sub-folders
+_MOST_FOLDERS, _MOST_SUB_FOLDERS = 20, 8  # when k is left out
 
 
 class AhcOptions(Options, frozen=True):

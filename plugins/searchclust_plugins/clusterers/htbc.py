@@ -12,7 +12,7 @@ from searchclust_plugins.numerics.partitions import MOST_CHOSEN, best_partition
 from searchclust_plugins.numerics.space import hit_cosines
 from searchclust_plugins.numerics.weights import topical
 
-_MOST_WORDS = 800
+_MOST_WORDS = 800  # the commonest, from which topics are built
 _SPARE_CLASSES = 50  # beyond those that may become folders
 _MEANING = 0.7  # in judging how many classes suit the hits
 

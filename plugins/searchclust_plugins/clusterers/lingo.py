@@ -14,9 +14,9 @@ from searchclust_plugins.numerics.options import FolderCount
 from searchclust_plugins.numerics.space import gram_of, principal_axes
 from searchclust_plugins.numerics.weights import topical
 
-_MOST_TERMS = 500
-_MOST_CHOSEN = 30
-_ROTATIONS = 6
+_MOST_TERMS = 500  # the commonest, which make the matrix
+_MOST_CHOSEN = 30  # factors, when k is left out
+_ROTATIONS = 6  # rounds of quartimax
 _USUAL = 0.6  # of the hits that hold a word
 
 

@@ -16,9 +16,9 @@ from searchclust_plugins.numerics.space import coordinates, gram_of
 from searchclust_plugins.numerics.weights import global_weights, index_terms, topical, weighted
 
 _MOST_CHOSEN_DIMENSIONS = 12  # in more, fuzzy centres tend to fall together
-_STARTS, _ITERATIONS, _SETTLED = 4, 50, 1e-3
-_POPULATION, _CROSSOVER, _MUTATION = 30, 0.8, 0.01
-_PATIENCE, _GENERATIONS = 30, 200
+_STARTS, _ITERATIONS, _SETTLED = 4, 50, 1e-3  # of fuzzy c-means; it stops when centres move less
+_POPULATION, _CROSSOVER, _MUTATION = 30, 0.8, 0.01  # the genetic search's size and its two rates
+_PATIENCE, _GENERATIONS = 30, 200  # it ends after so many generations without gain, or in all
 
 
 class LsaFcmOptions(Options, frozen=True):

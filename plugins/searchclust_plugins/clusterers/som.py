@@ -11,9 +11,9 @@ from searchclust_plugins.numerics.options import FolderCount, Iterations, Meanin
 from searchclust_plugins.numerics.partitions import bonds, groups_of, one_hot
 from searchclust_plugins.numerics.space import coordinates, hit_cosines
 
-_LAST_RADIUS = 0.5
-_HITS_PER_UNIT = 3
-_DIMENSIONS = 12
+_LAST_RADIUS = 0.5  # in units of the grid: how far a hit pulls in the last epoch
+_HITS_PER_UNIT = 3  # sets the size of the grid
+_DIMENSIONS = 12  # of the space in which the map is trained
 
 
 class SomOptions(Options, frozen=True):

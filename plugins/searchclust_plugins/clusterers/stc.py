@@ -13,8 +13,8 @@ from searchclust_plugins.numerics.naming import worth_alone
 from searchclust_plugins.numerics.options import FolderCount
 
 _BY_CONTENT_WORDS = np.array([0, 1, 1.5, 2, 2.5, 3, 3.5])  # a phrase's worth, level from six on
-_BEYOND_CHANCE = 1.7
-_MOST_CHOSEN = 15
+_BEYOND_CHANCE = 1.7  # clusters merge only if they overlap this many times more than by chance
+_MOST_CHOSEN = 15  # folders, when k is left out
 _NEGLIGIBLE = 0.02  # beside the best cluster's score
 
 

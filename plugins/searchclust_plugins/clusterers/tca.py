@@ -18,8 +18,8 @@ from searchclust_plugins.numerics.space import (
     squared_distances,
 )
 
-_STARTS, _REFERENCES = 3, 3
-_LEAST_VARIANCE = 1e-4
+_STARTS, _REFERENCES = 3, 3  # runs for each k, and random point sets for the gap statistic
+_LEAST_VARIANCE = 1e-4  # keeps identical points from dividing by zero
 _PRIOR = 50  # a component's variance leans on the common one as on so many hits
 
 

@@ -10,7 +10,7 @@ from searchclust.arrays import Array
 from searchclust_plugins.numerics.partitions import one_hot
 from searchclust_plugins.numerics.space import gram_of, squared_distances
 
-_ALONE = -1
+_ALONE = -1  # the label of a hit that is in no cluster
 
 
 class ReorganizeOptions(Options, frozen=True):
