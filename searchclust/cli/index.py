@@ -47,12 +47,11 @@ def index(
     if forget:
         reading["columns"] = reading["columns"] or {}
     with target.open(create=bool(paths)) as opened:
-<<<<<<< HEAD
         if not has_work:
             _show_merges(opened.merges())
             return
         with progress("Indexing") as advance:
-            opened.configure(**extended(opened.settings, changes))
+            opened.configure(progress=advance, **extended(opened.settings, changes))
             report = opened.add_files(paths, prune=prune, progress=advance, **reading)
         if list_merges:
             _show_merges(opened.merges())
@@ -61,24 +60,6 @@ def index(
     reports.require_something(report)
     if strict and report.problems:
         raise click.exceptions.Exit(1)
-=======
-        if writes:
-            with progress("Indexing") as advance:
-                opened.configure(progress=advance, **extended(opened.settings, changes))
-                reading |= {"prune": prune, "plugins": opened.plugins, "progress": advance}
-                report = sync(opened.store, paths, **reading)
-        if list_merges and (listed := merges(opened.store.snapshot())):
-            show(_merge_lines(listed))
-        elif list_merges:
-            tell("No records are merged.")
-        size = len(opened)
-    if writes:
-        tell(f"{_summary(report)}. The index holds {counted(size, 'document')}.")
-        reports.tell_findings(report, target.plugins)
-        reports.require_something(report)
-        if strict and report.problems:
-            raise click.exceptions.Exit(1)
->>>>>>> fe83d6b (Store an encoder's embeddings, and rank with them)
 
 
 def _summary(report: "Report") -> str:
