@@ -63,7 +63,8 @@ QUESTION_AND_ANSWER = ("question,answer", "问题,答案", "问题,回答", "問
 LOOSE = frozenset([*DATES.split(), "source", "来源", "來源", "issnisbn", "isbnissn"])
 """These may say more than their role does, or something else, so they stay fields as well."""
 PROSE = re.compile(
-    r"(review|comment|note|remark|message|feedback)s?(text|body)?|评论|評論|书评|评价|备注|備註|笔记"
+    r"(my|user|customer|reader)?(review|comment|note|remark|message|feedback)s?(text|body)?"
+    r"|评论|評論|书评|评价|备注|備註|笔记"
 )
 """Without a column named as the text, these are searched however short their values are."""
 NOT_PROSE = re.compile(

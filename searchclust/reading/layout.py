@@ -164,7 +164,7 @@ def _guess_text(
     prose = [
         column
         for column in ranked
-        if PROSE.fullmatch(squeeze(column))
+        if (PROSE.fullmatch(squeeze(column)) and not _holds_numbers(column, samples))
         or (longest[column] >= _PROSE_WORDS and not NOT_PROSE.search(squeeze(column)))
     ]
     if has_title:
@@ -175,6 +175,12 @@ def _guess_text(
         if len(pair) == 2 and set(wordiest) <= set(pair):  # unless the prose is in a third column
             return {"title": pair[:1], "text": pair[1:]}
     return {"text": list(dict.fromkeys(wordiest + prose))}
+
+
+def _holds_numbers(column: str, samples: Sequence[Mapping[str, Any]]) -> bool:
+    """A column named "Comments" may only count them."""
+    values = [str(value) for row in samples if (value := row.get(column)) not in (None, "")]
+    return bool(values) and not any(map(str.isalpha, "".join(values)))
 
 
 def _count_words(value: Any) -> int:

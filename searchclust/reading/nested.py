@@ -24,7 +24,7 @@ _PATHS = {
     # Europe PMC
     "journalInfo/journal/title": "venue",
 }
-_TOP_KEYS = {path.partition("/")[0] for path in _PATHS} | {"abstract_inverted_index"}
+_TOP_KEYS = {path.partition("/")[0] for path in _PATHS} | {"abstract_inverted_index", "DOI"}
 
 
 def lifted(record: dict[str, Any]) -> dict[str, Any]:
@@ -34,10 +34,21 @@ def lifted(record: dict[str, Any]) -> dict[str, Any]:
     for path, name in _PATHS.items():
         if not record.get(name) and (found := _follow(record, path)):
             record[name] = found if len(found) > 1 or name == "authors" else found[0]
+    if "DOI" in record and isinstance(record.get("title"), list):
+        _mend_crossref(record)
     if "abstract_inverted_index" in record:
         positions = record.pop("abstract_inverted_index")
         record["abstract"] = record.get("abstract") or _text_from_positions(positions)
     return record
+
+
+def _mend_crossref(record: dict[str, Any]) -> None:
+    """Its "subject" and "source" are no title and venue, as they are elsewhere."""
+    for key, name in ("subject", "keywords"), ("source", "database"):
+        if key in record:
+            record.setdefault(name, record.pop(key))
+    if parts := _follow(record, "title")[:1] + _follow(record, "subtitle")[:1]:
+        record["title"] = ": ".join(map(str, parts))
 
 
 def _follow(record: dict[str, Any], path: str) -> list[Any]:

@@ -47,7 +47,7 @@ class Source:
     report: Report = field(default_factory=Report)
     skipped: int = 0
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return suffix_of(self.name)
 

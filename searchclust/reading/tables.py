@@ -126,8 +126,9 @@ def delimited_rows(source: Source) -> Iterator[Row]:
 
 def has_header(head: str) -> bool:
     """Whether text starts with a row that names a title or text column, and another role."""
-    lines = [line for line in head.split("\n") if line.strip()][:5]
-    for separator in SEPARATORS:
+    lines = [line for line in head.split("\n", 50)[:50] if line.strip()][:5]
+    above = "".join(lines[:-1])  # a header has a row below it
+    for separator in (each for each in SEPARATORS if each in above):
         rows = list(_parse(lines, separator))
         for row, below in pairwise(rows):
             roles = {found[0] for cell in row if (found := role_of(cell[:LONGEST_NAME]))}

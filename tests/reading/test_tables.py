@@ -136,6 +136,7 @@ def test_a_passage_stays_the_text_beside_a_question_about_it(tmp_path):
     ("header", "row", "text"),
     [
         ("Title,Author,Review", "Emma,Austen,Loved it", "Loved it"),
+        ("Title,Author,Comments", "Emma,Austen,12", ""),
         ("Title,Author,Plot", "Emma,Austen," + "word " * 8, ("word " * 8).strip()),
         ("Title,Pros,Cons", f"Kettle,{'a ' * 9},{'b ' * 8}", f"{'a ' * 8}a\n{'b ' * 7}b"),
         ("Title,Author,Affiliations", "Tides,Writer," + "word " * 8, ""),

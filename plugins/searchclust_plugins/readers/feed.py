@@ -1,6 +1,7 @@
 """Atom and RSS feeds, including the answers of arXiv's API."""
 
 from collections.abc import Iterator
+from xml.etree.ElementTree import Element
 
 from searchclust import Document, hookimpl
 from searchclust.errors import InputError
@@ -8,10 +9,21 @@ from searchclust.reading import Reader, Source
 from searchclust.reading.catalogue import Paths, attributes, paper, source_elements, xml_values
 from searchclust.reading.markup import texts, xml_root
 
+
+def _fullest_text(entry: Element) -> list[str]:
+    """An entry may have both a summary and its whole content."""
+    found = (
+        text
+        for tag in ("content", "encoded", "summary", "description")
+        for text in texts(entry, tag)
+    )
+    return [max(found, key=len, default="")]
+
+
 _PATHS: Paths = {
     "id": ["id", "guid"],
     "title": ["title"],
-    "text": ["content", "encoded", "summary", "description"],
+    "text": [_fullest_text],
     "url": [attributes("link[@rel='alternate']", "href"), attributes("link", "href"), "link"],
     "authors": ["author/name", "creator", "author"],
     "year": ["published", "pubDate", "date", "updated"],

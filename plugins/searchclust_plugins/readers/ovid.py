@@ -9,7 +9,7 @@ from searchclust.reading.catalogue import papers
 from searchclust.reading.tagged import TaggedFormat, Tags
 
 # The search strategy may come before the first record's number.
-_IS_OVID = starts_like(r"(.*\n)*?<\d+\.? ?>\s*\n([A-Z]{2} +- |[A-Z][\w /]{2,40}\n  ?\S)")
+_IS_OVID = starts_like(r"(?>(.*\n)*?<\d+\.? ?>\s*\n)(.*\n){0,80}?(TI +[-–] |Title *\n +\S)")
 _AUTHORS = ["FA", "Authors Full Name", "AU", "Authors", "Author"]
 _SUBJECTS = [
     *("KW", "Keyword", "Keywords", "Author Keywords", "Keyword Heading", "ID", "Key Concepts"),

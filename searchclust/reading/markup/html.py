@@ -24,6 +24,7 @@ BLOCK_TAGS = _HEADINGS | {
 _LINE_TAGS = frozenset({"br", "td", "th", "button", "label", "textarea", "text"})
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _FOOTNOTE_MARKS = (("sup", "a"), ("a", "sup"))  # a raised link is no part of the word before it
+_SKIP_LINKS = ("skip-link", "skip-to-", "skiplink")  # shown only while they have the focus
 _PERMALINK_SIGNS = ("¶", "#", "§", "🔗")
 _LINE_BREAK = "\0"  # parsers never pass this character on
 
@@ -171,6 +172,8 @@ class _Events:
         self._end_paragraph()
         unlinked = self._characters - self._linked
         for kind, span, characters, linked in self._regions:
+            if kind is Region.HEADER and any(p.tag == "h1" for p in self.paragraphs[span]):
+                kind = Region.MAYBE_MENU
             if is_navigation(kind, characters, linked, unlinked):
                 for paragraph in self.paragraphs[span]:
                     paragraph.is_navigation = True
@@ -205,6 +208,7 @@ class _Events:
 def _hides(attributes: Mapping[str, str]) -> bool:
     # A browser's own search does look into what is hidden "until-found".
     is_hidden = attributes.get("hidden", "until-found") != "until-found"
+    is_hidden |= attributes.get("class", "").startswith(_SKIP_LINKS)
     return is_hidden or ("style" in attributes and bool(_HIDING_STYLE.search(attributes["style"])))
 
 

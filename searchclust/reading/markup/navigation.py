@@ -11,6 +11,8 @@ class Region(Enum):
     """The page says that it is navigation."""
     MARGIN = auto()
     """A footer or a sidebar of the whole page."""
+    HEADER = auto()
+    """The head of the whole page: a site's banner or, if it has the main heading, the article's."""
     MAYBE_MENU = auto()
     """Its name is used for menus, but also for content."""
 
@@ -46,6 +48,8 @@ def region_kind(tag: str, attributes: Mapping[str, str], in_content: bool) -> Re
     is_margin = tag in ("footer", "aside") or role in _MARGIN_ROLES or _MARGIN_NAME.search(names)
     if is_margin and not in_content:
         return Region.MARGIN
+    if tag == "header" and not in_content:
+        return Region.HEADER
     if is_margin or tag == "header" or (tag in ("div", "ul", "table") and _MENU_NAME.search(names)):
         return Region.MAYBE_MENU
     return None

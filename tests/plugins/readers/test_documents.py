@@ -49,6 +49,8 @@ def test_html_headings_and_defined_terms_are_anchors(tmp_path):
         '<ul class="top-menu"><li><a href="/">Home</a></ul>Bees fly<div id="footer">Donate</div>',
         '<div class="has-sidebar"><div class="menu">Bees fly</div></div>',
         "<article><footer>Bees fly</footer></article>",
+        '<a class="skip-link" href="#a">Skip</a><header>Honey Ltd</header>Bees fly',
+        "<header><h1>Bees fly</h1></header><footer>Donate</footer>",
         "<nav>Bees fly</nav>",
     ],
 )

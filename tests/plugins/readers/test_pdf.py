@@ -78,11 +78,14 @@ def test_running_heads_and_page_numbers_are_left_out(tmp_path):
         [(9, f"{topic} {41 + n}", 50, 760), (10, word, 50, 700), (9, "Tide Tables", 50, 30)]
         for n, (topic, word) in enumerate([("Ebb", "the"), ("Flood", "spring"), ("Neap", "tide")])
     ]
-    assert text_of(tmp_path, *pages) == "the spring tide"
+    assert text_of(tmp_path, *pages, [(9, "Slack 44", 50, 760)]) == "the spring tide"
 
 
-def test_lines_that_differ_from_page_to_page_are_no_running_heads(tmp_path):
-    pages = [[(10, f"Order {n}", 50, 760), (10, "Paid.", 50, 700)] for n in (4711, 815, 93)]
+@pytest.mark.parametrize(
+    ("template", "numbers"), [("Order {}", (4711, 815, 93)), ("Order {} was late", (1, 2, 3))]
+)
+def test_lines_that_say_something_are_no_running_heads(tmp_path, template, numbers):
+    pages = [[(10, template.format(n), 50, 760), (10, "Paid.", 50, 700)] for n in numbers]
     assert text_of(tmp_path, *pages).count("Order") == 3
 
 

@@ -123,6 +123,13 @@ def test_each_service_gives_the_same_paper(tmp_path, name):
     assert (paper.fields["venue"], paper.fields["doi"]) == ("Sea Notes", DOI)
 
 
+def test_a_crossref_book_has_its_subtitle_and_subjects_and_no_venue(tmp_path):
+    record = {"DOI": DOI, "title": ["Tides"], "subtitle": ["a guide"], "subject": ["Oceans"]}
+    [book] = read(tmp_path / "a.json", json.dumps([record | {"source": "Crossref"}]))
+    assert (book.title, book.values("keywords")) == ("Tides: a guide", ["Oceans"])
+    assert "venue" not in book.fields
+
+
 def test_a_jats_article_has_its_full_text(tmp_path):
     body = "<body><sec><title>Method</title><p>Gauges<xref>1</xref> read CO<sub>2</sub>.</p></sec>"
     [paper] = read(tmp_path / "a.nxml", JATS.replace("</front>", f"</front>{body}</body>"))

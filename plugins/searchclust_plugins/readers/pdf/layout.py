@@ -16,7 +16,8 @@ _MARGIN = 0.18
 _MOST_HEAD_LINES = 3
 _RECURRING_SHARE = 0.6
 """Of the lines at one height in the margin, how many must recur for it to hold running heads."""
-_NUMBER = re.compile(r"(?<![\d.])\d{1,5}(?!\.?\d)")
+# A page number opens its line, or else is not in the middle or at the end of a sentence.
+_NUMBER = re.compile(r"^\d{1,5}(?![.\d])|(?<![\d.])\d{1,5}(?![.\d]|[,:]? (?!of \d)[a-z])")
 _ROMAN_PAGE_NUMBER = re.compile(r"^[ivxl]+\b|\b[ivxl]+$")
 
 
@@ -66,7 +67,8 @@ def remove_running_heads(pages: list[Page], body: BodyStyle) -> None:
         for line in _lines_in_margins(page, body):
             by_height[round(line.baseline)].append((number, line))
     heads: set[int] = set()
-    for lines in by_height.values():
+    heights = set()
+    for height, lines in by_height.items():
         seen = {(number, sign) for number, line in lines for sign in _signs(line, number)}
         # Left and right pages may have different heads.
         recurring = [
@@ -77,9 +79,12 @@ def remove_running_heads(pages: list[Page], body: BodyStyle) -> None:
             )
         ]
         if len(recurring) >= _RECURRING_SHARE * len(lines):
+            heights.add(height)
             heads.update(map(id, recurring))
             heads.update(id(line) for _, line in lines if _ROMAN_PAGE_NUMBER.search(line.text))
     for page in pages:
+        if all(round(line.baseline) in heights for line in page.lines):  # a page left blank
+            heads.update(id(line) for line in page.lines if _NUMBER.search(line.text))
         page.lines = [line for line in page.lines if id(line) not in heads]
 
 
