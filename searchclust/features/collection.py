@@ -13,7 +13,7 @@ from searchclust.text import Corpus
 
 _DIMENSIONS = 128  # of the learned space
 _BROAD_AXES = (
-    32  # the first axes keep nearly their whole weight; axis n gets 1 / √(1 + (n / this)²)
+    32  # about so many keep their whole weight
 )
 _MOST_TERMS = 60_000  # so that a term's number, and `_BREAK`, fit in 16 bits
 _MOST_WORDS = 1_000_000  # of running text, kept for training Word2Vec
@@ -61,7 +61,7 @@ class Collection:
         weights = with_unit_rows(counts, (1 + np.log(counts.data)) * idf[counts.indices])
         _, space = truncated_svd(weights, dimensions)
         # Later axes hold finer and noisier distinctions, so they fade out and are not cut off.
-        space = space / np.hypot(1, np.arange(space.shape[1], dtype=np.float32) / _BROAD_AXES)
+        space = space * _fading(space.shape[1])
         centre = unit_rows(weights @ space).mean(axis=0)
         by_term = counts.tocsc()
         holders = by_term.indices.astype(np.uint16)
@@ -95,14 +95,17 @@ class Collection:
         entries = np.ones(len(holders), np.float32), holders, offsets(ends - starts)
         return csc_array(entries, (self.size, len(keys)))
 
-    def vectors(self, keys: Array) -> Array:
-        """Each term's row in the learned space; zeros for an unknown one."""
+    def vectors(self, keys: Array, faded: bool = True) -> Array:
+        """Each term's row in the learned space; zeros for an unknown one.
+
+        The later axes are `faded`, which suits broad topics. Ranking wants them at full weight.
+        """
         places, found = locate(self.keys, keys)
         if not found.any():
             return np.zeros((len(keys), self.space.shape[1]), np.float32)
         vectors: Array = self.space.take(places, axis=0)
         vectors[~found] = 0
-        return vectors
+        return vectors if faded else vectors / _fading(vectors.shape[1])
 
     def sentences(self) -> list[Array]:
         """Running text to train word vectors on: each sentence's terms, as places in `keys`."""
@@ -113,6 +116,12 @@ class Collection:
         """Where each term's documents start and end in `holders`; an unknown one has none."""
         places, found = locate(self.keys, keys)
         return self.bounds[places], self.bounds[places + found]
+
+
+def _fading(dimensions: int) -> Array:
+    """The weight of each axis n of the space: 1 / √(1 + (n / _BROAD_AXES)²)."""
+    weights: Array = 1 / np.hypot(1, np.arange(dimensions, dtype=np.float32) / _BROAD_AXES)
+    return weights
 
 
 def _running_text(tokens: Tokens, kept: Array) -> Array:

@@ -59,6 +59,9 @@ def test_the_learned_space_puts_words_of_one_topic_together():
     nearest = (vectors @ vectors.T - 2 * np.eye(len(labels))).argmax(axis=1)
     assert (labels[nearest] == labels).mean() > 0.9
 
+    axes = collection.vectors(collection.keys, faded=False)
+    assert np.linalg.norm(axes, axis=0) == pytest.approx(1, abs=0.01)
+
     shared = features.frequencies > 1
     assert (collection.frequencies(features.term_keys) == features.frequencies * shared).all()
     assert not collection.vectors(np.array([key(stem("zeugma"))], np.uint64)).any()
