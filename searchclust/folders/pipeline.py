@@ -21,6 +21,7 @@ from searchclust.features.lexicon import entries_of
 from searchclust.folders.builder import FolderBuilder
 from searchclust.folders.labels import LabelFilter
 from searchclust.folders.labels.renaming import Renamer
+from searchclust.folders.levels import LevelFinder
 from searchclust.folders.method import Method
 from searchclust.folders.notes import Note
 from searchclust.integrations.documents import as_documents
@@ -127,14 +128,20 @@ def group(
         return result([], ranking)
     corpus = _named_fields(matches, analyzer, grouping) if grouping.fields else ranking.corpus
     lexicon = Lexicon(*(getattr(grouping, name) for name in Lexicon.__struct_fields__))
-    entries = entries_of(lexicon, analyzer, corpus.language_codes[0])
+    filters = LabelFilter(analyzer, lexicon, matches.words, reject_label)
     copies = _copies(corpus, hits, vectors)
     ranks = np.array(list(copies))
-    tokens = Tokens.of(corpus, matches.words, entries, ranks)
-    features = Features(tokens, ranks, matches.documents.__getitem__, collection)
+
+    def tokens_under(lexicon: Lexicon) -> Tokens:
+        entries = entries_of(lexicon, analyzer, corpus.language_codes[0])
+        return Tokens.of(corpus, matches.words, entries, ranks)
+
+    features = Features(tokens_under(lexicon), ranks, matches.documents.__getitem__, collection)
     if vectors is not None or (encoded and not grouping.fields):
         features = _with_embeddings(features, vectors)
-    filters = LabelFilter(analyzer, lexicon, matches.words, reject_label)
+    unbanned = None
+    if lexicon.banned_labels:
+        unbanned = replace(features, tokens=tokens_under(filters.without_bans().lexicon))
 
     def hit_vectors() -> Array:
         rows = {hit.rank: row for row, same in enumerate(copies.values()) for hit in same}
@@ -142,11 +149,11 @@ def group(
         return by_rank
 
     renamer = Renamer(method.labeller, method.labeller_options) if method.labeller else None
-    builder = FolderBuilder(method, grouping, copies, filters, earlier, renamer)
-    folders = builder.folders(features)
+    finder = LevelFinder(method, grouping, copies, filters, earlier, unbanned)
+    folders = FolderBuilder(finder, renamer).folders(features)
 
     def notes() -> list[Note]:
-        found = [*builder.notes, *(renamer.notes if renamer else ())]
+        found = [*finder.notes, *(renamer.notes if renamer else ())]
         unused = filters.unused_preferred(folder.label for folder in walk(folders))
         # Of a long vocabulary most labels fit no one search, which is news only if none does.
         if unused and (len(unused) <= _LISTED or len(unused) == len(lexicon.preferred_labels)):

@@ -3,7 +3,7 @@
 import random
 from typing import Literal
 
-from searchclust.folders.builder import LEAST_HITS
+from searchclust.folders.levels import LEAST_HITS
 from searchclust.testing.planted import planted_topics
 
 
