@@ -49,7 +49,7 @@ class FolderBuilder:
         ]
         # New names come last, so that a labeller cannot change what is in any folder.
         if self.renamer and (len(folders) > 1 or not above):
-            given = [folder.label for folder in folders]
+            given: list[str | None] = [folder.label for folder in folders]
             request = LabelRequest(features, membership[order], given, above, self.finder.filters)
             for folder, label in zip(folders, self.renamer.labels(request), strict=True):
                 folder.label, folder.summary = label

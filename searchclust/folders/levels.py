@@ -88,9 +88,8 @@ class LevelFinder:
         elif not above and sample is not features:
             counts = {"sample": int(copies[: sample.size].sum()), "hits": int(copies.sum())}
             self.notes.append(Note("sampled", counts))
-        return Level(
-            [groups[n] for n in named], [*filter(None, labels)], membership[named], waiting
-        )
+        groups = [groups[n] for n in named]
+        return Level(groups, [*filter(None, labels)], membership[named], waiting)
 
     def copy_counts(self, features: Features) -> Array:
         """How many hits each row stands for."""

@@ -23,8 +23,7 @@ from searchclust.text.languages import CODES
 
 _SHARE_POWER, _PRECISION_POWER, _CLOSENESS_WEIGHT, _DEVIATION_WEIGHT = 0.8, 0.7, 5.0, 0.5
 # A phrase in less than this share of the hits is likely to be an example, and loses in proportion.
-# A heading is held to more, since it also scores well for a small part of a mixed group.
-_EXAMPLE, _HEADING_EXAMPLE = 0.16, 0.25
+_EXAMPLE = 0.25
 _UNTITLED = 0.6  # how much the share counts if no title has the phrase, unless it is a heading
 _SHORTLIST = 12  # phrases for each group
 _TITLE_WEIGHT = 2.0  # how much more a hit counts towards the share if its title has the phrase
@@ -147,9 +146,7 @@ class Scorer:
         )
         scores = share**_SHARE_POWER * precision**_PRECISION_POWER * worth.astype(np.float32)
         plain_share = inside / self._sizes
-        return scores * np.minimum(
-            plain_share / np.where(phrases.heading, _HEADING_EXAMPLE, _EXAMPLE), 1
-        ), plain_share
+        return scores * np.minimum(plain_share / _EXAMPLE, 1), plain_share
 
     def _phrase_vectors(self, terms: Array) -> Array:
         """A unit vector for each row of terms, which are padded with -1."""
