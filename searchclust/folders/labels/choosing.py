@@ -6,10 +6,12 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.features import Features, Role
+from searchclust.folders.labels.field_scores import field_candidates, with_fields
 from searchclust.folders.labels.fields import in_script_of
+from searchclust.folders.labels.groups import Candidate, Groups
 from searchclust.folders.labels.noun_phrases import NounPhrases
+from searchclust.folders.labels.phrase_scores import phrase_candidates
 from searchclust.folders.labels.request import Label, LabelRequest
-from searchclust.folders.labels.scoring import Candidate, Scorer
 from searchclust.text import SECTIONS, fold, is_unspaced
 
 # A longer phrase replaces a name that it contains ("Machine Translation", "Translation") if it has
@@ -18,7 +20,8 @@ _LONGER_SHARE, _LONGER_SCORE, _LONGER_WORDS = 0.6, 0.42, 3
 # Snippets say too little for one phrase to be trusted, so they get a second one, if it has this
 # much of the first one's score. For longer hits it is more often noise, and changes more easily.
 _SECOND_SCORE = 0.2
-_MOST_WORDS = 6
+_LEAST_KNOWN = 0.5  # of the words, for fields to be used; with fewer, hits only seem to be English
+_MOST_WORDS = 6  # in two phrases together
 _ROOT = 4  # letters that "parser" and "parsing" share
 _OPENINGS = 12  # places in a hit from which a label of last resort is tried
 _OPENING_WORDS = 3
@@ -32,13 +35,23 @@ def noun_phrase_labels(request: LabelRequest) -> list[Label | None]:
     return [Label(text) if text else None for text in texts]
 
 
+def _candidates(groups: Groups, phrases: NounPhrases) -> list[list[Candidate]]:
+    """For each group, its possible names, the best first."""
+    lists = phrase_candidates(groups, phrases)
+    if phrases.known_share >= _LEAST_KNOWN:
+        lists = list(map(with_fields, lists, field_candidates(groups)))
+    return [sorted(names, key=lambda name: -name.score) for names in lists]
+
+
 class _Chooser:
+    """Hands out names, and remembers which are taken."""
+
     def __init__(self, request: LabelRequest) -> None:
         self._request = request
         self._phrases = NounPhrases.of(request.features.tokens)
         self._lists: list[list[Candidate]] = [[] for _ in request.given]
         if self._phrases:
-            self._lists = Scorer(request).candidates(self._phrases)
+            self._lists = _candidates(Groups(request), self._phrases)
         tokens = request.features.tokens
         self._query = frozenset(tokens.keys[tokens.roles == Role.QUERY].tolist())
         above = (part for label in request.above for part in (label, *label.split(", ")))
@@ -76,9 +89,10 @@ class _Chooser:
         return labels
 
     def _first(self, group: int) -> tuple[Candidate, str] | None:
+        """A group's best free name, or a longer phrase around it that nearly as many hits hold."""
         names = self._lists[group]
         found = next(self._free(group, names), None)
-        if not found or found[0].preferred or found[0].name:
+        if not found or found[0].preferred or found[0].field:
             return found
         best = found[0]
         longer = [
@@ -105,12 +119,12 @@ class _Chooser:
         for name in names:
             if not self._phrases or name.terms - self._query in self._used_terms:
                 continue
-            if not name.name:
+            if not name.field:
                 text = self._phrases.text(name.phrase, members)
             elif name.terms <= self._query:
                 continue
             else:  # not from the hits, so the user's lexicon has not been applied to it
-                text = filters.mended(in_script_of(self._request.features.tokens, name.name))
+                text = filters.mended(in_script_of(self._request.features.tokens, name.field))
             if text and fold(text) not in self._used_texts and filters.allows(text):
                 yield name, text
 
