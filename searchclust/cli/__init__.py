@@ -22,6 +22,7 @@ COMMANDS = {
     "cluster": "Group the documents in files, with no index.",
     "browse": "Show the whole collection as a tree of topics.",
     "serve": "Serve the search page and the HTTP API.",
+    "mcp": "Serve the index to an agent, by the Model Context Protocol.",
     "info": "Describe the index.",
     "settings": "Show or change the words and language saved with the index.",
     "remove": "Remove documents by id.",

@@ -31,6 +31,13 @@ _HOST, _PORT = "127.0.0.1", 8000
     metavar="NAME",
     help="Also answer to this Host header, such as a proxy's public name.",
 )
+@click.option(
+    "--allow-labeller",
+    "labellers",
+    multiple=True,
+    metavar="NAME",
+    help="Let visitors choose this labeller, such as llm, at your expense.",
+)
 @index_options
 def serve(
     host: str,
@@ -39,11 +46,14 @@ def serve(
     title: str,
     root_path: str,
     allowed_hosts: Sequence[str],
+    labellers: Sequence[str],
     target: Target,
 ) -> None:
     """Serve the search page, the JSON API and Carrot2's endpoints. Nothing can be changed."""
     from searchclust.web.server import Site, run
 
+    for name in labellers:
+        target.plugins.get("labellers", name)  # an unknown name is an error now, not for a visitor
     try:
         target.open().close()
     except NotFoundError as error:
@@ -51,7 +61,9 @@ def serve(
         if source is ParameterSource.COMMANDLINE:
             raise
         tell(f"{error} Until there is one, only posted documents can be clustered.")
-    site = Site(target.location, target.backend_options, target.plugins.files, title, root_path)
+    site = Site(
+        target.location, target.backend_options, target.plugins.files, title, root_path, labellers
+    )
     run(site, host, port, workers=workers, allowed_hosts=allowed_hosts, announce=_announce)
 
 

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +34,9 @@ class QueryEncoder:
             if snapshot.settings.encoder:
                 self._model = index_model(snapshot, plugins)
         except SearchclustError as error:
-            self.notes.append(Note("encoder_unused", {"cause": str(error)}))
-            warnings.warn(self.notes[0].message, EncoderWarning, stacklevel=4)
+            note = Note("encoder_unused", {"cause": str(error)})
+            warnings.warn(note.message, EncoderWarning, stacklevel=4)
+            self.notes.append(Note(note.kind, {"cause": _without_path(str(error), snapshot)}))
 
     def question(self, question: Question) -> Array | None:
         """A query's embedding. Of one with operators or fields, only the words are encoded."""
@@ -49,6 +51,12 @@ class QueryEncoder:
         """A text as the index would store it."""
         document = as_document(text)
         return with_embeddings([document], self._model)[0] if self._model else document
+
+
+def _without_path(message: str, snapshot: Snapshot) -> str:
+    """A server shows notes to its visitors, who should not learn where the model is kept."""
+    place = PurePath((snapshot.settings.encoder or "").partition(":")[2])
+    return message.replace(str(place), f"…/{place.name}") if place.is_absolute() else message
 
 
 class Closeness(NamedTuple):

@@ -39,14 +39,14 @@ def consented_model(name: str, plugins: Registry) -> Model:
     """The model that an index names, if the user has named it too. Nothing is downloaded."""
     if not has_consent(name):
         raise OptionError(
-            f"The index's encoder, {name!r:.200}, was not loaded, because you have not chosen that "
+            f"The index's encoder, {name:.200}, was not loaded, because you have not chosen that "
             "model on this machine. If you trust it, name it once with `searchclust settings "
             "--encoder`, or with encoder= in `searchclust.open`."
         )
     try:
         return load_model(name, plugins, download=False)
     except SearchclustError as error:
-        raise OptionError(f"The index's encoder, {name!r:.200}, is missing. {error}") from error
+        raise OptionError(f"The index's encoder, {name:.200}, is missing. {error}") from error
 
 
 def index_model(snapshot: Snapshot, plugins: Registry) -> Model:
@@ -56,7 +56,7 @@ def index_model(snapshot: Snapshot, plugins: Registry) -> Model:
         model = consented_model(snapshot.settings.encoder or "", plugins)
         if not model.has_fingerprint(snapshot.note(FINGERPRINT_NOTE)):
             raise OptionError(
-                f"The model of the index's encoder, {model.name!r}, has changed since the "
+                f"The model of the index's encoder, {model.name}, has changed since the "
                 "documents were encoded. Run `searchclust reindex` to encode them again."
             )
         return model

@@ -46,10 +46,10 @@ async def search(request: Request) -> Response:
     def lane_of(asked: schemas.Search) -> Lane:
         # The first search within a topic builds the topics.
         slow = [*asked.options, *(name for name in ("passages", "within") if getattr(asked, name))]
-        return lane_for(asked.hits, [asked.algorithm, asked.refine], slow, asked.q)
+        return lane_for(asked.hits, [asked.algorithm, asked.refine, asked.labeller], slow, asked.q)
 
     def answer(asked: schemas.Search) -> Response:
-        index, choices = served.latest().index, keywords(asked, served.plugins)
+        index, choices = served.latest().index, keywords(asked, served.plugins, served.labellers)
         wanted: dict[str, Any] = _scope(asked) | {"hits": asked.hits, "sort": asked.sort}
         if asked.folders:
             return _result_reply(index.search(asked.q, **wanted, **choices), asked)
@@ -64,12 +64,12 @@ async def cluster(request: Request) -> Response:
 
     def lane_of(asked: schemas.Cluster) -> Lane:
         count = len(asked.documents or asked.ids or ())
-        return lane_for(count, [asked.algorithm, asked.refine], asked.options)
+        return lane_for(count, [asked.algorithm, asked.refine, asked.labeller], asked.options)
 
     def answer(asked: schemas.Cluster) -> Response:
         if (asked.documents is None) == (asked.ids is None):
             raise InputError('The request needs either "documents" or "ids".')
-        choices = keywords(asked, served.plugins)
+        choices = keywords(asked, served.plugins, served.labellers)
         if asked.documents is None:
             index = served.latest().index
             return _result_reply(

@@ -1,6 +1,6 @@
 """Puts the pages and the APIs together as one ASGI application."""
 
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -32,9 +32,13 @@ def create_app(
     title: str = "searchclust",
     hosts: Collection[str] = LOOPBACK_HOSTS,
     root_path: str = "",
+    labellers: Sequence[str] = (),
 ) -> ASGIApp:
-    """`open_index` is called until it finds an index. With no `hosts`, any Host is answered."""
-    served = ServedIndex(open_index, plugins or installed())
+    """`open_index` is called until it finds an index. With no `hosts`, any Host is answered.
+
+    Requests may choose only the named `labellers`, since one may cost money or send text elsewhere.
+    """
+    served = ServedIndex(open_index, plugins or installed(), labellers)
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

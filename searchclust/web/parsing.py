@@ -1,12 +1,12 @@
 """From a URL's parameters or a body to checked requests."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
 
 from searchclust.errors import InputError, LimitError, OptionError
-from searchclust.folders.method import Method
+from searchclust.folders.method import DEFAULT_LABELLER, Method
 from searchclust.options import Model, Options, options_schema, parse_options
 from searchclust.query.ranges import year_ends
 from searchclust.registry import Registry
@@ -21,7 +21,9 @@ ENTRIES = {
         "filter": "FIELD=VALUE or FIELD=LOW..HIGH. Repeated for one field, any value will do.",
         "require": 'The same, or FIELD=["ONE","OTHER"]. Repeated, each one must hold.',
     },
-    "options": {"option": "NAME=VALUE, for the algorithm or its refiner; repeat it for more."},
+    "options": {
+        "option": "NAME=VALUE, for the algorithm, refiner or labeller; repeat it for more."
+    },
     "synonyms": {"synonyms": "WORD=WORD, phrases that count as one; repeat it for more."},
 }
 
@@ -84,21 +86,28 @@ def read_value(text: str) -> Any:
         return text
 
 
-def keywords(request: Clustering, plugins: Registry) -> dict[str, Any]:
+def keywords(request: Clustering, plugins: Registry, labellers: Sequence[str]) -> dict[str, Any]:
     """The arguments that `search` and `cluster` share."""
-    check_options(request.algorithm, request.refine, request.options, plugins)
-    names = [*Grouping.__struct_fields__, "algorithm", "refine", "options"]
-    return {name: getattr(request, name) for name in names}
+    names = [*Grouping.__struct_fields__, "algorithm", "refine", "labeller", "options"]
+    choices = {name: getattr(request, name) for name in names}
+    check_choices(choices, plugins, labellers)
+    return choices
 
 
-def check_options(
-    algorithm: str | None, refine: str | None, given: Mapping[str, Any], plugins: Registry
-) -> None:
-    """Numbers that a plugin leaves unbounded could keep a thread busy for days."""
-    if given:
-        method = Method.choose(algorithm, refine, given, plugins)
-        for options in (method.options, method.refiner_options or Options()):
-            _check_sizes(options)
+def check_choices(choices: Mapping[str, Any], plugins: Registry, labellers: Sequence[str]) -> None:
+    """Refuses a labeller that is not among the allowed `labellers`, and huge numbers.
+
+    Numbers that a plugin leaves unbounded could keep a thread busy for days.
+    """
+    if (labeller := choices["labeller"]) and labeller not in (DEFAULT_LABELLER, *labellers):
+        raise OptionError(
+            f"This server does not allow the labeller {labeller!r}. "
+            "Its owner can, with --allow-labeller."
+        )
+    if given := choices["options"]:
+        method = Method.choose(choices["algorithm"], choices["refine"], given, plugins, labeller)
+        for options in method.options, method.refiner_options, method.labeller_options:
+            _check_sizes(options or Options())
 
 
 def _check_sizes(options: Options) -> None:

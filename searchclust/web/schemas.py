@@ -32,7 +32,10 @@ _Sort = Annotated[Literal["best", "newest", "oldest"], about("The order, over al
 class Clustering(Grouping, frozen=True):
     algorithm: Annotated[str | None, about("A clusterer's name; else the default.")] = None
     refine: Annotated[str | None, about("A refiner to run after it.")] = None
-    options: Annotated[dict[str, Any], about("The options of both, by name.")] = field(
+    labeller: Annotated[
+        str | None, about("A labeller to rename the folders, if the server's owner allows it.")
+    ] = None
+    options: Annotated[dict[str, Any], about("The options of these, by name.")] = field(
         default_factory=dict
     )
     offset: _Offset = 0

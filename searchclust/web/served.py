@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -28,7 +28,10 @@ class ServedSnapshot:
     It is the `Store` of its own `index`, which therefore never sees a later change.
     """
 
-    def __init__(self, snapshot: Snapshot, plugins: Registry) -> None:
+    def __init__(
+        self, snapshot: Snapshot, plugins: Registry, labellers: Sequence[str] = ()
+    ) -> None:
+        self.labellers = labellers
         self._snapshot, self.index = snapshot, Index(self, plugins)
         self.topics: TopicTree | None = None
         self.has_completions = False
@@ -78,8 +81,14 @@ class ServedSnapshot:
 class ServedIndex:
     """Follows the changes of an index, and does the work of requests on its latest state."""
 
-    def __init__(self, open_index: Callable[[], Index] | None, plugins: Registry) -> None:
+    def __init__(
+        self,
+        open_index: Callable[[], Index] | None,
+        plugins: Registry,
+        labellers: Sequence[str] = (),
+    ) -> None:
         self.plugins, self._open = plugins, open_index
+        self.labellers = labellers  # those that the server's owner lets requests choose
         self._index: Index | None = None
         self._latest: ServedSnapshot | None = None
         self._opening = threading.Lock()
@@ -112,7 +121,7 @@ class ServedIndex:
         except NotFoundError:
             raise NoIndexError from None
         if not latest or latest.snapshot().version != snapshot.version:
-            latest = self._latest = ServedSnapshot(snapshot, self.plugins)
+            latest = self._latest = ServedSnapshot(snapshot, self.plugins, self.labellers)
         return latest
 
     async def with_topics(self, request: Request, patience: float | None = None) -> ServedSnapshot:

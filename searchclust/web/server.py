@@ -30,6 +30,7 @@ class Site:
     plugin_files: Sequence[Path] = ()
     title: str = "searchclust"
     root_path: str = ""
+    labellers: Sequence[str] = ()
 
     def app(self, hosts: Sequence[str]) -> ASGIApp:
         plugins = Registry(self.plugin_files)
@@ -37,7 +38,12 @@ class Site:
             searchclust.open, self.location, plugins=plugins, backend_options=self.backend_options
         )
         return create_app(
-            open_index, plugins=plugins, title=self.title, hosts=hosts, root_path=self.root_path
+            open_index,
+            plugins=plugins,
+            title=self.title,
+            hosts=hosts,
+            root_path=self.root_path,
+            labellers=self.labellers,
         )
 
 

@@ -109,7 +109,9 @@ def test_a_missing_model_is_reported_and_nothing_is_lost(open_index, encoder, tm
     shutil.move(tmp_path / "model", tmp_path / "moved")
     index = open_index()
     with pytest.warns(EncoderWarning, match="is missing"):
-        assert len(index.find(QUERY).hits) == 3
+        result = index.find(QUERY)
+    assert len(result.hits) == 3
+    assert str(tmp_path) not in result.notes[0].message
     index.reindex()
     assert all(document.embedding for document in index)
     index.configure(encoder=f"onnx:{tmp_path / 'moved'}", progress=pytest.fail)

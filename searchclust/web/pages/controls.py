@@ -1,11 +1,13 @@
 """The controls under Options. Those of a plugin are made from the schema of its options."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
 from searchclust.errors import OptionError
+from searchclust.folders.method import DEFAULT_LABELLER
 from searchclust.options import options_schema
 from searchclust.registry import Registry
 from searchclust.settings import DEFAULT_ALGORITHM, DEFAULT_HITS, MAX_HITS
@@ -71,7 +73,9 @@ GENERAL = [
 ]
 
 
-def pickers(state: PageState, plugins: Registry) -> list[list[Control]]:
+def pickers(
+    state: PageState, plugins: Registry, labellers: Sequence[str] = ()
+) -> list[list[Control]]:
     """The controls for the algorithm, and those for the one that it is compared with."""
     clusterers, refiners = plugins.all("clusterers"), plugins.all("refiners")
 
@@ -89,6 +93,9 @@ def pickers(state: PageState, plugins: Registry) -> list[list[Control]]:
         first += picker("", "refine", "Refiner", "none", refiners)
         if state[f"{VERSUS}algorithm"]:
             second += picker(VERSUS, "refine", "Refiner", "none", refiners)
+    if labellers:
+        allowed = {name: plugins.get("labellers", name) for name in (DEFAULT_LABELLER, *labellers)}
+        first += picker("", "labeller", "Labeller", DEFAULT_LABELLER, allowed)
     return [first, second]
 
 

@@ -25,7 +25,9 @@ def page(
         "base": f"{root}/" if root else "../" * (request.scope["path"].count("/") - 1),
         "state": state,
         "title": request.app.state.title,
-        "pickers": pickers(state, ServedIndex.of(request).plugins),
+        "pickers": pickers(
+            state, ServedIndex.of(request).plugins, ServedIndex.of(request).labellers
+        ),
         "general": GENERAL,
         "bad_control": None,
         "in_language": lambda code: f"?{urlencode([*here, ('lang', code)], safe=',')}",

@@ -9,7 +9,7 @@ from searchclust.settings import DEFAULT_ALGORITHM, DEFAULT_HITS
 from searchclust.web import tree
 from searchclust.web.limits import MANY_HITS
 from searchclust.web.pages.state import VERSUS, PageState
-from searchclust.web.parsing import check_options
+from searchclust.web.parsing import check_choices
 from searchclust.web.served import ServedSnapshot
 from searchclust.web.tree import Node
 
@@ -50,7 +50,7 @@ def result_of(served: ServedSnapshot, state: PageState, side: str = "") -> Resul
 
     def group() -> Result:
         index, choices = served.index, _choices(state, side)
-        check_options(choices["algorithm"], choices["refine"], choices["options"], index.plugins)
+        check_choices(choices, index.plugins, served.labellers)
         if not state["gather"]:
             return index.search(state["q"], hits=hits_wanted(state), **scope(state), **choices)
         ids, folders = _gathered(served, state)
@@ -122,11 +122,14 @@ def _key(state: PageState, side: str) -> tuple[Any, ...]:
 def _choices(state: PageState, side: str) -> dict[str, Any]:
     algorithm, refine = state[f"{side}algorithm"] or DEFAULT_ALGORITHM, state[f"{side}refine"]
     options = state.options(f"{side}{algorithm}.")
-    for name, value in state.options(f"{side}{refine}.").items() if refine else ():
-        options[f"{refine}.{name}"] = value
+    labeller = state[f"{side}labeller"]
+    for plugin in filter(None, (refine, labeller)):
+        for name, value in state.options(f"{side}{plugin}.").items():
+            options[f"{plugin}.{name}"] = value
     return {
         "algorithm": algorithm,
         "refine": refine or None,
+        "labeller": labeller or None,
         "options": options,
         "banned_labels": state.all("ban"),
         "max_folders": state["max_folders"] or None,

@@ -1,0 +1,1 @@
+"""A read-only server for agents, on the Model Context Protocol."""
