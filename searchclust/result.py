@@ -188,7 +188,7 @@ class Result:
         """The best `k` hits, taken from the folders in turn so that they cover more subjects."""
         if isinstance(k, bool) or not hasattr(k, "__index__") or k < 0:
             raise OptionError(f"k must be a whole number from 0, not {k!r}.")
-        return spread(self.hits, best_folders(self.folders))[:k]
+        return spread(self.hits, self.folders)[:k]
 
     def to_frame(self, library: str = "pandas") -> Any:
         """A row for each hit, in "pandas", "polars" or "arrow". A frame's own index is kept."""

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from searchclust.result import Folder
     from searchclust.search.hits import Hit
+
+# A hit's strength is divided by its rank to this power, so the 100th loses a fifth to the first.
+_RANK_WEIGHT = 0.05
 
 
 def best_folders(folders: Sequence[Folder]) -> dict[int, Folder]:
@@ -26,16 +30,23 @@ def strengths_by_rank(folder: Folder) -> dict[int, float]:
     return dict(zip((hit.rank for hit in folder.hits), folder.strengths, strict=True))
 
 
-def spread(hits: Sequence[Hit], homes: Mapping[int, Folder]) -> list[Hit]:
-    """All the hits in rounds: each folder's best, then each folder's second best, and so on.
+def spread(hits: Sequence[Hit], folders: Sequence[Folder]) -> list[Hit]:
+    """All the hits: the engine's best, a typical one of each other folder, and then the rest.
 
-    `homes` gives by rank the folder of each hit that has one. Within a round the engine's order
-    holds. Other counts as one more folder.
+    A folder's first hit is often at its edge and about something else, hence a typical one. The
+    rest follow in rounds of one from each folder and from Other, in the engine's order.
     """
-    taken: dict[Folder | None, int] = {}
-    rounds = []
+    homes = best_folders(folders)
+    unseen = (folder for folder in folders if folder is not homes.get(0))
+    first = dict.fromkeys([*hits[:1], *map(_typical, unseen)])
+    taken, rounds = Counter["Folder | None"](), {}
     for hit in hits:
-        home = homes.get(hit.rank)
-        taken[home] = taken.get(home, 0) + 1
-        rounds.append(taken[home])
-    return [hits[n] for n in sorted(range(len(hits)), key=rounds.__getitem__)]
+        if hit not in first:
+            taken[homes.get(hit.rank)] += 1
+            rounds[hit] = taken[homes.get(hit.rank)]
+    return [*first, *sorted(rounds, key=rounds.__getitem__)]
+
+
+def _typical(folder: Folder) -> Hit:
+    strengths = strengths_by_rank(folder)
+    return max(folder.hits, key=lambda hit: strengths[hit.rank] / (hit.rank + 1) ** _RANK_WEIGHT)
