@@ -15,6 +15,9 @@ from searchclust.text import key, stem
 from searchclust.text.normalize import simplify
 
 WORDS = Path(__file__).with_name("words")
+# How much of a field's mean cosine with all the hits is discounted. Otherwise every page of a
+# programming manual would belong to Programming, and none to Networking.
+_USUAL = 0.5
 _NEAR = 0.15  # the least cosine between a hit and the field that it belongs to
 # The hits are in Traditional characters if this share of a sample of their words is.
 _SAMPLE, _TRADITIONAL_SHARE = 60, 0.25
@@ -36,7 +39,8 @@ class Fields:
     def holders(self, hits: Array) -> Array:
         """Names × hits: 1 where a hit's vector is nearest to a field that the name covers."""
         cosines = self.vectors[: self.covers.shape[1]] @ hits.T
-        held: Array = self.covers[:, cosines.argmax(axis=0)] * (cosines.max(axis=0) > _NEAR)
+        nearest = (cosines - _USUAL * cosines.mean(axis=1, keepdims=True)).argmax(axis=0)
+        held: Array = self.covers[:, nearest] * (cosines.max(axis=0) > _NEAR)
         return held
 
 

@@ -115,7 +115,6 @@ def _vectors(features: Features, terms: Array) -> Array:
     is_word = (terms >= 0) & (roles <= Role.QUERY)
     distinct, columns = np.unique(terms[is_word], return_inverse=True)
     weights = np.zeros((len(terms), len(distinct)), np.float32)
-    weights[is_word.nonzero()[0], columns] = np.where(
-        roles[is_word] == Role.QUERY, _QUERY_WEIGHT, 1
-    )
+    asked = roles[is_word] == Role.QUERY
+    weights[is_word.nonzero()[0], columns] = np.where(asked, _QUERY_WEIGHT, 1)
     return unit_rows(weights @ features.pretrained_vectors(distinct))
