@@ -1,6 +1,6 @@
 """Scores the hits' noun phrases as names for each group.
 
-    score = worth × share^0.8 × precision^0.7 × exp(5 × closeness)
+    score = worth × share^0.7 × precision^0.7 × exp(5 × closeness)
 
 *Worth* is how well the phrase reads. *Share* is how many of the group's hits hold it, and
 *precision* how many of the hits that hold it are in the group. *Closeness* is by word vectors.
@@ -16,8 +16,8 @@ from searchclust.folders.labels.noun_phrases import NounPhrases
 from searchclust.text import SECTIONS, TITLE
 
 _SHORTLIST = 12  # phrases for each group
-_SHARE_POWER = 0.8
-_EXAMPLE = 0.25  # a phrase with a smaller share is likely to be an example, and loses in proportion
+_SHARE_POWER = 0.7
+_EXAMPLE = 0.18  # a phrase with a smaller share is likely to be an example, and loses in proportion
 _BY_CHANCE = 0.8  # hits that are not counted towards a share, as one hit may hold anything
 _TITLE_WEIGHT = 2.0  # how much a hit counts towards the share if its title has the phrase
 _UNTITLED = 0.6  # how much the share counts if no title has the phrase, unless it is a heading
