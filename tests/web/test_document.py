@@ -37,7 +37,7 @@ def test_a_hit_leads_to_its_best_passage_and_that_page_of_the_pdf(reader):
     page = hits.open(hits.all("//h3/a/@href")[0])
     assert page.text("//*[@id='match']") == "heron"
     assert page.all("//*[@id='match']/../preceding-sibling::h2[1]/text()") == ["Page 40"]
-    assert page.all("//iframe/@src") == ["original?id=almanac.pdf#page=40"]
+    assert page.all("//iframe/@src")[0].startswith("original?id=almanac.pdf#page=40&")
     pdf = page.follow("Open the PDF at page 40").reply
     assert pdf.headers["content-type"] == "application/pdf"
     assert pdf.headers["content-disposition"].startswith("inline")

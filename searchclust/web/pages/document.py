@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 
 from searchclust.document import Document
-from searchclust.errors import NotFoundError, OptionError
+from searchclust.errors import NotFoundError, OptionError, PluginError
 from searchclust.formats import to_bibtex, to_ris
 from searchclust.search.hits import Hit
 from searchclust.search.passages import Passage
@@ -35,7 +35,10 @@ async def document(request: Request) -> Response:
     id_, query = sent.get("id", ""), sent.get("q", "").strip()
     if not sent.get("at", "0")[:12].isdecimal():
         raise OptionError(f"A place in a text is a whole number, not {sent['at']!r}.")
-    latest = await served.with_topics(request, _PATIENCE)
+    try:
+        latest = await served.with_topics(request, _PATIENCE)
+    except PluginError:  # the document can be read without its topic
+        latest = await served.run(request, served.latest)
 
     def work() -> Response:
         found = latest.document(id_)

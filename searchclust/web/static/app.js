@@ -75,7 +75,9 @@ function arrive() {
     }
   }
   const match = byId("match");
-  const isFar = match?.getBoundingClientRect().top > 1.5 * innerHeight; // else the title comes first
+  // A match near the top is left below the title, as is the start of the text.
+  const asked = new URLSearchParams(location.search).get("at");
+  const isFar = asked !== "0" && match?.getBoundingClientRect().top > 1.5 * innerHeight;
   if (isFar || location.hash === "#match") match?.scrollIntoView();
   if (document.querySelector("[data-waiting]")) setTimeout(lookAgain, 2000);
 }
