@@ -1,7 +1,7 @@
 """Takes away what all hits share, so that what remains tells their topics apart.
 
 Each vector x becomes x - share × mean, scaled to length one. The mean is a weighted one (see
-`_mean_weights`), and the share is a little under 1 (see `_share`).
+`_mean_weights`), and the share is under 1 (see `_share`).
 """
 
 import numpy as np
@@ -9,9 +9,10 @@ import numpy as np
 from searchclust.arrays import Array, as_cosines, unit_rows
 
 # Subtracting the whole mean would push all outliers the same way, and make them look alike.
-_USUAL_SHARE = 0.83
+_USUAL_SHARE = 0.72
 _MOST_LEFT = 0.04  # the squared length that may remain of the mean, beside the hits' variance
 _FEW_HITS = 4  # with this many the share is halved, because their mean is mostly themselves
+_CROWDING_POWER = 1.85  # 0 would give the plain mean
 _SAMPLE = 500  # the most hits from which the mean is estimated
 
 
@@ -36,12 +37,13 @@ def _mean_weights(cosines: Array) -> Array:
     """Weights that sum to 1, for a mean in which a crowded topic counts no more than a rare one.
 
     The plain mean would be the largest topic itself, and taking it away would shatter that topic.
-    So a hit weighs 1 / crowding², where its crowding is the sum of its positive cosines with all
+    So a hit weighs about 1 / crowding². Its crowding is the sum of its positive cosines with all
     hits, taken from the plain mean.
     """
     present = (cosines.diagonal() > 0).astype(np.float32)
     plain = _without_mean(cosines, present / max(present.sum(), 1))
-    weights: Array = present / np.maximum(np.maximum(plain, 0).sum(axis=1), 1) ** 2
+    crowding = np.maximum(plain, 0).sum(axis=1)
+    weights: Array = present / np.maximum(crowding, 1) ** _CROWDING_POWER
     weights /= max(weights.sum(), np.float32(1e-9))
     return weights
 

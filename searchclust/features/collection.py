@@ -12,9 +12,7 @@ from searchclust.features.tokens import Tokens
 from searchclust.text import Corpus
 
 _DIMENSIONS = 128  # of the learned space
-_BROAD_AXES = (
-    32  # about so many keep their whole weight
-)
+_BROAD_AXES = 32  # about so many keep their whole weight
 _MOST_TERMS = 60_000  # so that a term's number, and `_BREAK`, fit in 16 bits
 _MOST_WORDS = 1_000_000  # of running text, kept for training Word2Vec
 _BREAK = 0xFFFF  # stands before each sentence of that text

@@ -19,7 +19,7 @@ from searchclust.lazy import cached_property
 from searchclust.text.languages import NUMBERS
 
 # The weights of the views, beside 1 for the pretrained vectors.
-_WORDS_WEIGHT, _LEARNED_WEIGHT = 0.5, 3.0
+_WORDS_WEIGHT, _LEARNED_WEIGHT = 0.55, 5.0
 _AMPLE_SAMPLE = 2000  # documents; a space that was learned from fewer has less weight
 _LONG_TEXT = 30  # distinct words
 _GENERIC_WEIGHT = 0.2  # of a word that fits any topic, such as "new"

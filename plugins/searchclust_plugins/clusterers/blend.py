@@ -1,4 +1,8 @@
-"""The default: average linkage over a blend of shared words and meaning, then a tidying up."""
+"""The default: average linkage over smoothed similarities, then steps that mend its faults.
+
+Throughout, `similarity` is hits × hits, `clusters` has a number for each hit, and `members` is
+folders × hits, with a one where a hit is in a folder. A cluster's centre is the sum of its hits.
+"""
 
 from typing import Annotated
 
@@ -8,17 +12,28 @@ from scipy.cluster.hierarchy import linkage
 from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, as_cosines
 
-_NEIGHBOURS = 8
+# Smoothing
+_ROUNDS = 3  # more rounds give steadier folders, but let large topics swallow small ones
+_NEIGHBOURS = 12  # the most that a hit is mixed with
+_LEAST_NEAR = 0.22  # a neighbour must be this share as similar as the nearest one
+_INERTIA = 0.3  # neighbours whose summed pull is this much count half as much as the hit itself
+
+# Moving hits and merging clusters
+_MOVES = 2  # how often each hit may move
 _LEAST_CORE = 3  # hits in a cluster that draws others to it, or merges
-_LEAST_FIT = 0.25
-_MERGING = 1.5  # times the cohesion
+_LEAST_FIT = 0.47  # a hit's cosine with a centre, for it to move there
+_MERGING = 0.75  # the cosine at which centres merge, as a share of that at which linkage stops
+_LARGE = 0.13  # the share of the hits from which a cluster of short texts merges more readily
 _SHORT_TEXT = 22  # words
-_MOST_FOLDERS = 14
-_LEAST_COVERED = 0.85
-_MINOR = 0.25  # the share of the hits below which a folder sheds its loose members
-_LOOSE = 0.6
-_LEAST_TIES = 0.25  # a hit's summed similarity with the rest of its folder
-_AMPLY_COVERED = 0.88
+_MOST_FOLDERS, _LEAST_COVERED = 14, 0.85  # merging goes on until so many hold this share
+
+# What goes to Other
+_MINOR = 0.35  # the share of the hits up to which a folder sheds its loose members
+_LOOSE = 0.46  # a member is loose below this share of its folder's mean similarity
+_LEAST_TIES = 0.19  # a hit's summed similarity with the rest of its folder, on average
+_AMPLY_COVERED = 0.88  # the share of the hits that must stay in folders when weak ones go
+
+# A list is one topic if a folder has more than this share of the placed hits, and this many.
 _NEARLY_ALL, _SHORT_LIST = 0.9, 20
 
 
@@ -29,79 +44,101 @@ class BlendOptions(Options, frozen=True):
 
 
 def blend(features: Features, options: BlendOptions) -> list[Group]:
+    similarity = features.similarity
     brevity = min(_SHORT_TEXT * features.size / len(features.tokens), 1)
-    members = _folders(features.similarity, options.cohesion, brevity)
+    # Each round of smoothing brings like hits closer, so the bar is raised to match.
+    least = 1 - (1 - options.cohesion) ** _ROUNDS
+    members = _folders(similarity, least, brevity)
     sizes = members.sum(axis=1)
     if sizes.max(initial=0) > max(_NEARLY_ALL * sizes.sum(), _SHORT_LIST):
         # One topic. Its aspects show once the plain mean, which is that topic, is taken away.
-        plain = features.similarity - features.similarity.mean(axis=0)
-        plain = as_cosines(plain - plain.mean(axis=1)[:, None])
-        members = _folders(plain, options.cohesion / 2, brevity)
-    return [Group(row.nonzero()[0]) for row in _without_chance(members, features.similarity)]
+        aspects = similarity - similarity.mean(axis=0)
+        aspects = as_cosines(aspects - aspects.mean(axis=1)[:, None])
+        members = _folders(aspects, least / 2, brevity)
+    return [Group(row.nonzero()[0]) for row in _without_weak_folders(members, similarity)]
 
 
-def _folders(similarity: Array, cohesion: float, brevity: float) -> Array:
-    """Folders × hits."""
-    smoothed = _smoothed(similarity)
-    clusters = _refiled(_cut(smoothed, cohesion), smoothed)
-    return _tightened(_merged(clusters, smoothed, _MERGING * cohesion, brevity), smoothed)
+def _folders(similarity: Array, least: float, brevity: float) -> Array:
+    """The members of folders whose hits have a smoothed similarity of about `least` or more."""
+    smoothed = smoothed_once = _smoothed(similarity)
+    for _ in range(_ROUNDS - 1):
+        smoothed = _smoothed(smoothed)
+    clusters = _linked(smoothed, least)
+    for _ in range(_MOVES):
+        clusters = _moved_to_best_centre(clusters, smoothed)
+    members = _merged(clusters, smoothed, _MERGING * least, brevity)
+    # After all the rounds a stray looks like its folder, so it is judged after the first.
+    return _without_loose_members(members, smoothed_once)
 
 
 def _smoothed(similarity: Array) -> Array:
-    """Each hit takes on some of its nearest neighbours, which makes up for its few words."""
-    size = len(similarity)
-    others = np.maximum(similarity, 0)
-    np.fill_diagonal(others, 0)
-    count = min(_NEIGHBOURS, max(size // 4, 1))
-    others *= others >= np.partition(others, -count, axis=1)[:, -count, None]
-    mixing = others / np.maximum(others.sum(axis=1, keepdims=True), 1e-6)
+    """The similarities after each hit has become itself plus a mean of its nearest neighbours.
+
+    That makes up for a hit's few words, and widens the gaps between topics. A neighbour pulls by
+    how far it is above the first hit that is none, so nothing jumps when the two swap places.
+    """
+    count = min(_NEIGHBOURS, len(similarity) // 4 + 1, len(similarity) - 1)
+    pulls = np.maximum(similarity, 0)
+    np.fill_diagonal(pulls, 0)
+    ordered = np.sort(pulls, axis=1)
+    pulls -= np.maximum(ordered[:, -count - 1], _LEAST_NEAR * ordered[:, -1])[:, None]
+    np.maximum(pulls, 0, out=pulls)
+    mixing = pulls / (pulls.sum(axis=1, keepdims=True) + _INERTIA)
     np.fill_diagonal(mixing, 1)
     return as_cosines(mixing @ similarity @ mixing.T)
 
 
-def _cut(similarity: Array, cohesion: float) -> Array:
-    """Each hit's cluster, by average linkage down to a mean similarity of `cohesion`."""
+def _linked(similarity: Array, least: float) -> Array:
+    """Each hit's cluster, by average linkage down to a mean similarity of `least`."""
     size = len(similarity)
     each = np.arange(size)
     tree = linkage(np.maximum(1 - similarity[each[:, None] < each], 0), "average")
-    joins = tree[tree[:, 2] <= 1 - cohesion, :2].astype(int)
+    # Row n of the tree joins two nodes into node size + n. A hit's cluster is its topmost node.
+    joins = tree[tree[:, 2] <= 1 - least, :2].astype(int)
     parents = np.arange(2 * size)
     parents[joins] = size + np.arange(len(joins))[:, None]
-    for _ in range(size.bit_length()):  # each step halves the way to the root
+    for _ in range(size.bit_length()):  # each step halves the way to the top
         parents = parents[parents]
     return parents[:size]
 
 
-def _refiled(clusters: Array, similarity: Array) -> Array:
+def _moved_to_best_centre(clusters: Array, similarity: Array) -> Array:
     """Linkage never undoes an early choice, so each hit now moves to the centre that fits best."""
-    names = np.flatnonzero(np.bincount(clusters) >= _LEAST_CORE)
-    if not len(names):
+    cores = np.flatnonzero(np.bincount(clusters) >= _LEAST_CORE)
+    if not len(cores):
         return clusters
-    members = (names[:, None] == clusters).astype(np.float32)
-    sums = members @ similarity
-    lengths = np.sqrt(np.maximum((sums * members).sum(axis=1, keepdims=True), 1e-6))
-    fits = (sums - members) / lengths
-    return np.where(fits.max(axis=0) > _LEAST_FIT, names[fits.argmax(axis=0)], clusters)
+    members = (cores[:, None] == clusters).astype(np.float32)
+    products = members @ similarity  # of each centre with each hit
+    lengths = np.sqrt(np.maximum((products * members).sum(axis=1, keepdims=True), 1e-6))
+    fits = (products - members) / lengths  # a hit's likeness to itself does not count
+    return np.where(fits.max(axis=0) > _LEAST_FIT, cores[fits.argmax(axis=0)], clusters)
 
 
 def _merged(clusters: Array, similarity: Array, least: float, brevity: float) -> Array:
-    """Folders × hits, after joining clusters that are aspects of one topic.
+    """The members of the largest clusters, after those whose centres are close have merged.
 
-    Brief texts each show one aspect, so their large clusters join more readily; two small, tight
-    ones are more often two senses. Joining goes on until few enough folders hold most hits.
+    Two merge if the cosine of their centres, times the readiness of each, is above `least`.
+    Readiness is (share of the hits / `_LARGE`) ** (brevity / 2), where `brevity` runs from 0 for
+    long texts to 1 for short ones. A short text shows just one aspect of its topic, so large
+    clusters of them are often one topic, while two small, tight ones are more often two.
+
+    While there are too many clusters to show, the closest two merge however far apart they are.
     """
     members = (np.flatnonzero(np.bincount(clusters))[:, None] == clusters).astype(np.float32)
     products, sizes = members @ similarity @ members.T, members.sum(axis=1)
     wanted = _LEAST_COVERED * sizes[sizes > 1].sum()
     while True:
         largest = np.argsort(-sizes, kind="stable")[:_MOST_FOLDERS]
-        crowded = sizes[largest].sum() < wanted
-        reach = (10 * sizes / len(clusters)) ** (brevity / 2 * (not crowded))
-        reach *= (sizes >= _LEAST_CORE - crowded) / np.sqrt(np.maximum(products.diagonal(), 1e-6))
-        closeness = products * reach * reach[:, None]
+        too_many = sizes[largest].sum() < wanted
+        if too_many:
+            readiness = sizes > 1
+        else:
+            readiness = (sizes >= _LEAST_CORE) * (sizes / len(clusters) / _LARGE) ** (brevity / 2)
+        scales = readiness / np.sqrt(np.maximum(products.diagonal(), 1e-6))
+        closeness = products * scales * scales[:, None]
         np.fill_diagonal(closeness, 0)
         kept, gone = divmod(int(closeness.argmax()), len(sizes))
-        if closeness[kept, gone] <= (0 if crowded else least):
+        if closeness[kept, gone] <= (0 if too_many else least):
             folders: Array = members[largest[sizes[largest] > 1]]
             return folders
         for table in (members, sizes, products, products.T):
@@ -109,16 +146,16 @@ def _merged(clusters: Array, similarity: Array, least: float, brevity: float) ->
             table[gone] = 0
 
 
-def _tightened(members: Array, similarity: Array) -> Array:
+def _without_loose_members(members: Array, similarity: Array) -> Array:
     """Hits that are like no other drift into minor folders. They belong in Other."""
     sizes = members.sum(axis=1, keepdims=True)
-    fits = (members @ similarity - 1) / (sizes - 1)
+    fits = (members @ similarity - 1) / (sizes - 1)  # a member's mean similarity with the others
     usual = (fits * members).sum(axis=1, keepdims=True) / sizes
     kept: Array = members * ((fits >= _LOOSE * usual) | (sizes > _MINOR * len(similarity)))
     return kept
 
 
-def _without_chance(members: Array, similarity: Array) -> Array:
+def _without_weak_folders(members: Array, similarity: Array) -> Array:
     """Two strays that are each other's nearest are no topic. A few such folders go to Other."""
     sizes = members.sum(axis=1)
     ties = ((members @ similarity * members).sum(axis=1) - sizes) / np.maximum(sizes, 1)
