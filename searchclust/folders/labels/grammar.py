@@ -116,6 +116,8 @@ def _form_classes(tokens: Tokens, forms: Array, wanted: Array) -> Array:
     roles[forms] = np.where(wanted, tokens.roles.take(tokens.terms), Role.BARRIER)
     classes, words = np.zeros(len(table), np.uint8), np.flatnonzero(tagged & (roles <= Role.STOP))
     classes[words] = word_classes(table["spelling"][words])
+    # German writes every noun with a capital.
+    classes[(table["language"] == NUMBERS["de"]) & (table["capitals"] == 0)] = WordClass.ADJECTIVE
     small, stop = classes >= WordClass.DETERMINER, roles == Role.STOP
     classes[small & ~stop] = WordClass.NOUN  # "WHO"
     classes[stop & ~small] = WordClass.OTHER

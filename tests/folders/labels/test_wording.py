@@ -122,3 +122,9 @@ def test_word_classes():
     }
     keys = np.array([*map(key, expected), 2**64 - 1], np.uint64)
     assert word_classes(keys).tolist() == [*expected.values(), WordClass.UNKNOWN]
+
+
+def test_a_german_label_is_a_noun():
+    texts = [f"Die Geige {rest} und wurde repariert" for rest in ("ist alt", "ist neu", "war dort")]
+    others = [f"Der Hund {rest} und ist müde" for rest in ("bellt", "läuft", "frisst")]
+    assert label_of(texts, others, language="de") == "Geige"
