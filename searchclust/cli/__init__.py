@@ -21,6 +21,7 @@ COMMANDS = {
     "similar": "List the documents most like one, or like a text.",
     "cluster": "Group the documents in files, with no index.",
     "browse": "Show the whole collection as a tree of topics.",
+    "saved": "Keep folders, correct and refresh them, publish and export them.",
     "serve": "Serve the search page and the HTTP API.",
     "mcp": "Serve the index to an agent, by the Model Context Protocol.",
     "info": "Describe the index.",

@@ -1,3 +1,4 @@
+import secrets
 from collections.abc import Sequence
 
 import click
@@ -38,6 +39,9 @@ _HOST, _PORT = "127.0.0.1", 8000
     metavar="NAME",
     help="Let visitors choose this labeller, such as llm, at your expense.",
 )
+@click.option(
+    "--edit", is_flag=True, help="Print a secret link whose holder may edit saved folders."
+)
 @index_options
 def serve(
     host: str,
@@ -47,9 +51,10 @@ def serve(
     root_path: str,
     allowed_hosts: Sequence[str],
     labellers: Sequence[str],
+    edit: bool,
     target: Target,
 ) -> None:
-    """Serve the search page, the JSON API and Carrot2's endpoints. Nothing can be changed."""
+    """Serve the search page, the JSON API and Carrot2's endpoints. It only reads, unless --edit."""
     from searchclust.web.server import Site, run
 
     for name in labellers:
@@ -61,10 +66,23 @@ def serve(
         if source is ParameterSource.COMMANDLINE:
             raise
         tell(f"{error} Until there is one, only posted documents can be clustered.")
+    secret = secrets.token_urlsafe(24) if edit else None
     site = Site(
-        target.location, target.backend_options, target.plugins.files, title, root_path, labellers
+        target.location,
+        target.backend_options,
+        target.plugins.files,
+        title,
+        root_path,
+        labellers,
+        secret,
     )
-    run(site, host, port, workers=workers, allowed_hosts=allowed_hosts, announce=_announce)
+
+    def announce(url: str) -> None:
+        _announce(url)
+        if secret:
+            tell(f"To edit, open {url}edit?key={secret} (keep it secret)")
+
+    run(site, host, port, workers=workers, allowed_hosts=allowed_hosts, announce=announce)
 
 
 def run_server(location: str, host: str = _HOST, port: int = _PORT) -> None:

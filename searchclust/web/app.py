@@ -20,6 +20,9 @@ from searchclust.web.errors import Failure
 from searchclust.web.guard import Guard
 from searchclust.web.openapi import openapi_document
 from searchclust.web.pages import document, downloads, handlers
+from searchclust.web.saved import api as saved_api
+from searchclust.web.saved import pages as saved_pages
+from searchclust.web.saved.access import EditAccess
 from searchclust.web.served import ServedIndex
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
@@ -33,10 +36,12 @@ def create_app(
     hosts: Collection[str] = LOOPBACK_HOSTS,
     root_path: str = "",
     labellers: Sequence[str] = (),
+    edit_secret: str | None = None,
 ) -> ASGIApp:
     """`open_index` is called until it finds an index. With no `hosts`, any Host is answered.
 
     Requests may choose only the named `labellers`, since one may cost money or send text elsewhere.
+    Whoever has the `edit_secret` may change saved folders.
     """
     served = ServedIndex(open_index, plugins or installed(), labellers)
 
@@ -45,8 +50,9 @@ def create_app(
         yield
         served.close()
 
+    endpoints = [*api.ENDPOINTS, *saved_api.ENDPOINTS]
     routes = [
-        Route("/", handlers.home),
+        *saved_pages.ROUTES,
         Route("/values", handlers.values),
         Route("/advanced", handlers.advanced),
         Route("/download", downloads.download),
@@ -55,7 +61,7 @@ def create_app(
         Route("/original", document.original),
         Route("/docs", handlers.docs),
         Route("/openapi.json", _openapi),
-        *(Route(each.path, each.handler, methods=[each.method]) for each in api.ENDPOINTS),
+        *(Route(each.path, each.handler, methods=[each.method]) for each in endpoints),
         *carrot2.ROUTES,
         Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
     ]
@@ -66,6 +72,7 @@ def create_app(
     app.router.redirect_slashes = False  # a redirect would name a host that a proxy hides
     root = f"/{root_path.strip('/')}".rstrip("/")
     app.state.served, app.state.title, app.state.root = served, title, root
+    app.state.edit_access = EditAccess(edit_secret)
     return Guard(app, hosts, root)
 
 

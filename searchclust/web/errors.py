@@ -6,7 +6,13 @@ from typing import NamedTuple
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from searchclust.errors import NotFoundError, PluginError, SearchclustError, StorageError
+from searchclust.errors import (
+    EditConflictError,
+    NotFoundError,
+    PluginError,
+    SearchclustError,
+    StorageError,
+)
 
 _log = logging.getLogger("uvicorn.error")
 
@@ -30,6 +36,8 @@ class Failure(NamedTuple):
                 return cls(error.status_code, error.detail)
             case NotFoundError():
                 return cls(404, str(error))
+            case EditConflictError():
+                return cls(409, str(error))
             case StorageError():
                 _log.error(error)
                 return cls(503, "The index cannot be read. The server's log has the cause.")

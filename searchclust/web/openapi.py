@@ -10,13 +10,14 @@ import msgspec
 
 from searchclust.web import api, carrot2, schemas
 from searchclust.web.parsing import ENTRIES
+from searchclust.web.saved import api as saved_api
 
 _PLACE = "#/components/schemas/"
 
 
 @cache
 def openapi_document() -> dict[str, Any]:
-    endpoints = [*api.ENDPOINTS, *carrot2.ENDPOINTS]
+    endpoints = [*api.ENDPOINTS, *saved_api.ENDPOINTS, *carrot2.ENDPOINTS]
     models = [model for each in endpoints for model in (each.request, each.reply) if model]
     models += [schemas.Error, carrot2.ServiceError]
     _, components = msgspec.json.schema_components(models, ref_template=_PLACE + "{name}")
@@ -40,7 +41,9 @@ def _operation(endpoint: api.Endpoint, components: dict[str, Any]) -> dict[str, 
         "operationId": f"{endpoint.method.lower()}_{endpoint.handler.__name__}",
         "summary": endpoint.handler.__doc__,
         "responses": {
-            "200": {"description": "The answer.", **_json(endpoint.reply)},
+            "200": {"description": "The answer.", **_json(endpoint.reply)}
+            if endpoint.reply
+            else {"description": "A file."},
             "default": {"description": "A refusal or a failure, and its cause.", **_json(error)},
         },
     }

@@ -31,6 +31,7 @@ class Site:
     title: str = "searchclust"
     root_path: str = ""
     labellers: Sequence[str] = ()
+    edit_secret: str | None = None
 
     def app(self, hosts: Sequence[str]) -> ASGIApp:
         plugins = Registry(self.plugin_files)
@@ -44,6 +45,7 @@ class Site:
             hosts=hosts,
             root_path=self.root_path,
             labellers=self.labellers,
+            edit_secret=self.edit_secret,
         )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -104,25 +104,24 @@ def _regroup(draft: Draft, index: Index, folder: str, parts: int | None) -> list
     outline, entry = draft.outline(), draft.folders[folder]
     missing = absent(index.store.snapshot(), outline.hits[folder])
     ids = [id_ for id_ in outline.hits[folder] if id_ not in missing][:MAX_HITS]
-    if parts is not None and (type(parts) is not int or not 2 <= parts <= len(ids) // 2):
-        most = f"from 2 to {len(ids) // 2:,}" if len(ids) > 3 else "but it has too few hits"
-        raise OptionError(f"The number of parts of “{entry.label}” must be a whole number, {most}.")
+    too_few = OptionError(f"The hits of “{entry.label}” are too few or too alike to be split.")
+    if (most := len(ids) // 2) < 2:
+        raise too_few
+    if parts is not None and parts not in range(2, most + 1):
+        raise OptionError(f"“{entry.label}” can be split into 2 to {most:,} parts.")
     # The folder's label is shared by its hits, so it is kept out of the grouping as a query is.
     words = [*query_words(draft.record.search, index.store.snapshot()), entry.label.lower()]
 
     def grouped(count: int | None) -> list[tuple[str, list[tuple[str, float]]]]:
-        how = {"algorithm": "kmeans", "options": {"k": count}} if count else {}
-        result = index.cluster(ids, " ".join(words), sub_folders=False, place_all=True, **how)  # type: ignore[arg-type]
+        how: dict[str, Any] = {"algorithm": "kmeans", "options": {"k": count}} if count else {}
+        result = index.cluster(ids, " ".join(words), sub_folders=False, place_all=True, **how)
         return [
             (part.label, [(hit.id, s) for hit, s in zip(part.hits, part.strengths, strict=True)])
             for part in result.folders
         ]
 
-    found = grouped(parts) if len(ids) > 3 else []
-    if len(found) < 2 and len(ids) > 3:
-        found = grouped(2)
-    if len(found) < 2:
-        raise OptionError(f"The hits of “{entry.label}” are too few or too alike to be split.")
+    if len(found := grouped(parts)) < 2 and len(found := grouped(2)) < 2:
+        raise too_few
     for inner in outline.children[folder]:
         draft.delete(inner)
     made = []

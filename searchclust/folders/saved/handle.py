@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from searchclust.backend import Snapshot
-from searchclust.errors import EditConflictError, OptionError
+from searchclust.errors import EditConflictError, NotFoundError, OptionError
 from searchclust.folders.saved import edits, exports
 from searchclust.folders.saved.draft import Draft
 from searchclust.folders.saved.following import with_current_ids
@@ -18,6 +18,7 @@ from searchclust.folders.saved.summary import SummaryRow, summary
 from searchclust.folders.saved.view import SavedHit, View
 from searchclust.result import OTHER, Folder, walk
 from searchclust.search.hits import Hit
+from searchclust.text import fold
 
 if TYPE_CHECKING:
     from searchclust.index import Index
@@ -38,6 +39,7 @@ class SavedFolders:
     def __init__(self, index: Index, record: Record) -> None:
         self._index, self._records = index, Records(index.store.shelf)
         self._view: View | None = None
+        self._proposed: tuple[View, list[Proposal]] | None = None
         self._show(record)
 
     def __repr__(self) -> str:
@@ -91,7 +93,10 @@ class SavedFolders:
     @property
     def proposals(self) -> list[Proposal]:
         """Folders for the subjects that have gathered in Other. `accept` makes one."""
-        return proposals(self._index, self.view)
+        view = self.view
+        if not self._proposed or self._proposed[0] is not view:
+            self._proposed = view, proposals(self._index, view)
+        return self._proposed[1]
 
     @property
     def published(self) -> bool:
@@ -224,8 +229,14 @@ class SavedFolders:
 
         return self.folder(self._edit(edits.ADD, change))
 
-    def accept(self, proposal: Proposal) -> Folder:
-        """Make a proposed folder, of those of its hits that are still in Other."""
+    def accept(self, proposed: Proposal | str) -> Folder:
+        """Make a proposed folder, given by its label too, of its hits that are still in Other."""
+        if isinstance(proposed, str):
+            same = [each for each in self.proposals if fold(each.label) == fold(proposed)]
+            if not same:
+                raise NotFoundError(f"No folder {proposed!r} is proposed.")
+            return self.accept(same[0])
+        proposal = proposed
 
         def change(draft: Draft, snapshot: Snapshot) -> tuple[str, str]:
             id_ = draft.add_folder(proposal.label, None, named_by_person=False)

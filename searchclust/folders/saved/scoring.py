@@ -20,6 +20,7 @@ _LENIENT, _STRICT = 0.2, 0.7
 _POOR = 0.6  # the more hits fit worse than this share, the stricter the limit
 _APART = 0.6  # how much stricter it is for a hit whose neighbours are all unfiled too
 _CORRECTION_WEIGHT = 3
+_DOUBT = 0.1  # the lead that Other needs: a hit may be kept out for other reasons than its subject
 _SLIGHT = 0.25  # a correction that is no more like a hit than this says nothing about it
 
 
@@ -106,7 +107,9 @@ def _after_moving(space: HitSpace, vectors: Array, weights: Array, welcome: Arra
     """Rows × folders: cosines with centres that have taken in the `welcome` rows, softly."""
 
     def scored(members: Array) -> Array:
-        return _cosines(vectors, members) + _WORDS_WEIGHT * _cosines(space.features.tfidf, members)
+        by_words = _cosines(space.features.tfidf, members)
+        both: Array = _cosines(vectors, members) + _WORDS_WEIGHT * by_words
+        return both
 
     scores, has_examples = scored(weights), weights.any(axis=0)
     examples = np.count_nonzero(weights, axis=0)
@@ -133,5 +136,6 @@ def _pull_of_corrections(space: HitSpace, examples: Examples, rows: Array) -> Ar
     to_corrected = likeness[:, placed.searchsorted(corrected)]
     place = examples.corrections[corrected].argmax(axis=1)[to_corrected.argmax(axis=1)]
     rival = np.where(places[placed].T[place], 0, likeness).max(axis=1, initial=_SLIGHT)
-    pull[np.arange(len(rows)), place] = (to_corrected.max(axis=1) - rival).clip(0)
-    return pull * _CORRECTION_WEIGHT
+    pull[np.arange(len(rows)), place] = to_corrected.max(axis=1) - rival
+    pull[:, -1] -= _DOUBT
+    return pull.clip(0) * _CORRECTION_WEIGHT

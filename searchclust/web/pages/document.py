@@ -14,9 +14,9 @@ from searchclust.search.hits import Hit
 from searchclust.search.passages import Passage
 from searchclust.sync import original_file
 from searchclust.web import tree
+from searchclust.web.attachments import attachment
 from searchclust.web.cards import cards
 from searchclust.web.pages.citing import citation, meta_tags
-from searchclust.web.pages.downloads import attachment
 from searchclust.web.pages.frame import page
 from searchclust.web.pages.grouping import size_of, topics_of
 from searchclust.web.pages.reading import Reading, joined

@@ -1,10 +1,8 @@
 """What a page lists, as a file: the same hits, in the same order."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from itertools import compress
-from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -15,6 +13,7 @@ from searchclust.result import Folder, Result
 from searchclust.search.hits import Hit
 from searchclust.search.passages import Passage
 from searchclust.web import tree
+from searchclust.web.attachments import attachment
 from searchclust.web.lanes import Lane
 from searchclust.web.pages import grouping
 from searchclust.web.pages.frame import language_of, state_of
@@ -26,14 +25,7 @@ from searchclust.web.rendering import document_href
 from searchclust.web.report import to_html
 from searchclust.web.served import ServedSnapshot
 
-# The ending of each format's files, and its media type.
-FORMATS = {
-    "csv": ("csv", "text/csv"),
-    "ris": ("ris", "application/x-research-info-systems; charset=utf-8"),
-    "bibtex": ("bib", "application/x-bibtex; charset=utf-8"),
-    "html": ("html", "text/html"),
-}
-_LONGEST_NAME = 60
+FORMATS = ("csv", "ris", "bibtex", "html")
 
 
 async def download(request: Request) -> Response:
@@ -56,15 +48,6 @@ async def download(request: Request) -> Response:
     # A folder is no larger than its page's result, but all the matches or a topic may be.
     held = asked.condition_name == "only"
     return await answer(request, asked, file, lane_of(asked) if held else Lane("files", 2, True))
-
-
-def attachment(content: str, name: str, format_: str) -> Response:
-    """A reply that the browser saves under a name made of the words of `name`."""
-    ending, media_type = FORMATS[format_]
-    stem = "-".join(re.findall(r"[^\W_]+", name))[:_LONGEST_NAME] or "results"
-    plain = stem if stem.isascii() else "results"  # for clients that do not read filename*
-    names = f"filename=\"{plain}.{ending}\"; filename*=utf-8''{quote(stem)}.{ending}"
-    return Response(content, 200, {"content-disposition": f"attachment; {names}"}, media_type)
 
 
 def _passage_link(request: Request, query: str, hit: Hit, passage: Passage) -> str:

@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse, Response
 from searchclust.web.pages.controls import GENERAL, pickers
 from searchclust.web.pages.state import PageState
 from searchclust.web.rendering import render
+from searchclust.web.saved.access import EditAccess
 from searchclust.web.served import ServedIndex
 from searchclust.web.translation import LANGUAGES, language_of_browser
 
@@ -30,6 +31,7 @@ def page(
         ),
         "general": GENERAL,
         "bad_control": None,
+        "edit_token": EditAccess.of(request).form_token(request),
         "in_language": lambda code: f"?{urlencode([*here, ('lang', code)], safe=',')}",
     }
     html = render(template, language, **shared | own)
