@@ -138,4 +138,4 @@ def _pull_of_corrections(space: HitSpace, examples: Examples, rows: Array) -> Ar
     rival = np.where(places[placed].T[place], 0, likeness).max(axis=1, initial=_SLIGHT)
     pull[np.arange(len(rows)), place] = to_corrected.max(axis=1) - rival
     pull[:, -1] -= _DOUBT
-    return pull.clip(0) * _CORRECTION_WEIGHT
+    return np.asarray(pull.clip(0) * _CORRECTION_WEIGHT)
