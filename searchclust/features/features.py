@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from searchclust.arrays import Array
-from searchclust.document import Document, DocumentLike, as_document
+from searchclust.document import Document, DocumentLike
 from searchclust.features.collection import Collection
 from searchclust.features.embedder import HitEmbedder
 from searchclust.features.embeddings import Embeddings
 from searchclust.features.matrices import Matrix, count_pairs, with_unit_rows
 from searchclust.features.phrases import Phrases
 from searchclust.features.tokens import Tokens
+from searchclust.integrations.documents import as_documents
 from searchclust.lazy import cached_property
 from searchclust.text import Analyzer, Kind
 from searchclust.text.chinese import part_of_speech
@@ -37,7 +38,7 @@ class Features:
     @classmethod
     def of(cls, documents: Sequence[DocumentLike], query: str = "") -> "Features":
         """Features with a row for each document as given, to try out or test a clusterer."""
-        checked, analyzer = [as_document(document) for document in documents], Analyzer()
+        checked, analyzer = list(as_documents(documents)), Analyzer()
         words = analyzer.words(query)
         tokens = Tokens.of(analyzer.excerpts(checked, words), words)
         return cls(tokens, np.arange(len(checked)), checked.__getitem__)

@@ -117,11 +117,11 @@ def form_vectors(corpus: Corpus, forms: Array, worth_cutting: Array | None = Non
 def forms_with_vectors(corpus: Corpus) -> Array:
     """The forms that can be like a query's word: one for each spelling that has a good vector.
 
-    The table holds English and Chinese words whole, so one that it lacks is a name or a slip.
+    The table holds English words whole, so one that it lacks is a name or a slip.
     Words of other languages are put together from pieces.
     """
     forms = corpus.forms
-    is_known = among(forms["spelling"], table().keys) | (forms["language"] > NUMBERS["zh"])
+    is_known = among(forms["spelling"], table().keys) | (forms["language"] != NUMBERS["en"])
     chosen = np.flatnonzero(
         is_known & (forms["kind"] >= Kind.WORD) & (forms["size"] <= _LONGEST_MATCHED)
     )
