@@ -10,7 +10,7 @@ from searchclust.plugin import Group
 
 LEAST_TO_DIVIDE = 20  # texts; fewer are quicker to read than to open in parts
 _TOO_MANY_TO_SCAN = 70  # texts
-_SAME_SUBJECT = 0.5  # the cosine of a group's centre with that of the other hits
+_SAME_SUBJECT = 0.4  # the cosine of a group's centre with that of the other hits
 _ROUNDS = 3  # the most times that one group is divided
 _SAME_HITS = 0.7  # the Jaccard overlap from which a group repeats an earlier folder
 

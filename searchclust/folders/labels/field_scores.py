@@ -10,7 +10,7 @@ from searchclust.folders.labels.groups import CLOSENESS_WEIGHT, PRECISION_POWER,
 from searchclust.text.languages import CODES
 
 _SHORTLIST = 4  # fields for each group
-_FIELD, _CLASS = 2.0, 1.2  # the worth of "Chemistry", and of the broader "Science"
+_FIELD, _CLASS = 2.4, 1.4  # the worth of "Chemistry", and of the broader "Science"
 _CLOSENESS = (0.08, 0.22)  # a field counts for nothing below this range, and fully above it
 _OUTSIDE_WEIGHT = 0.7  # how much a field loses by its share of the other groups' hits
 _YIELDING = 0.95  # how much it loses if the group's best phrase is in every hit

@@ -18,6 +18,7 @@ _BY_WORDS = np.array([1, 1, 1.7, 1.6, 1.2], np.float32)  # by its number of word
 _ENDS_IN_HEADING = 1.15
 _ONE_VAGUE_WORD, _VAGUE_WORDS = 0.03, 0.2  # "Results"; "Experimental Results"
 _VAGUE_AND_QUERY = 0.6  # "Attention Mechanism" is a fair name for some hits of "attention"
+_WITH_QUERY = 1.3  # such a phrase says how its hits bear on the query: "Gender Bias" for "bias"
 _BOILERPLATE = 0.1  # for each such word
 _SAME_NEIGHBOUR = 0.15  # if the same word always stands beside it
 
@@ -146,5 +147,5 @@ def _informativeness(tokens: Tokens, terms: Array, classes: Array) -> Array:
     weak = np.where(asked, _VAGUE_AND_QUERY, np.where(vague > 1, _VAGUE_WORDS, _ONE_VAGUE_WORD))
     weak *= (vague > 0) & (boilerplate == 0)
     factors: Array = np.where(telling, _BOILERPLATE**boilerplate, weak)
-    factors *= _BY_WORDS.take(telling + vague + asked)
+    factors *= _BY_WORDS.take(telling + vague + asked) * np.where(asked, _WITH_QUERY, 1)
     return factors
