@@ -4,10 +4,7 @@ An index names its encoder, but may come from anyone. So that name alone loads n
 must have typed it too, at some time.
 """
 
-from hashlib import sha256
 from pathlib import Path
-
-from platformdirs import user_state_path
 
 _unsaved: set[str] = set()  # where the home folder is read-only, consent lasts for the process
 
@@ -28,5 +25,9 @@ def has_consent(name: str) -> bool:
 
 
 def _file(name: str) -> Path:
+    from hashlib import sha256
+
+    from platformdirs import user_state_path
+
     digest = sha256(name.encode(errors="replace")).hexdigest()
     return user_state_path("searchclust") / "encoders" / digest

@@ -18,7 +18,9 @@ _LONGEST_LINE = 120
 
 
 def result_html(result: Result) -> str:
-    counted = f"{len(result.hits):,} of {result.total:,} hits"
+    counted = f"{result.total:,} hits"
+    if len(result.hits) < result.total:
+        counted = f"{len(result.hits):,} of {counted}"
     heading = f"<b>{_text(result.query)}</b>: {counted}" if result.query else counted
     if result.folders:
         body = _folders(result.folders, _LEVELS)

@@ -111,6 +111,12 @@ def test_a_mapping_with_the_usual_keys_keeps_its_meaning(fields):
     assert list(as_documents(given)) == expected
 
 
+def test_no_row_is_lost_to_a_recognised_id_that_repeats():
+    rows = [{"doc_id": id_, "content": "A chunk"} for id_ in ("a", "a", "a#3", "a")]
+    for given in rows, pd.DataFrame(rows):
+        assert [document.id for document in as_documents(given)] == ["a", "a#2", "a#3", "a#4"]
+
+
 def test_a_record_of_fields_alone_is_still_allowed():
     given = [{"id": "a", "state": "in stock", "year": 2020}, {}]
     expected = [Document("a", fields={"state": "in stock", "year": 2020}), Document()]

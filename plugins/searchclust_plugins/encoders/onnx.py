@@ -31,8 +31,10 @@ class OnnxModel:
         vocabulary = name and find("tokenizer.json")
         if not name or not vocabulary:
             lacking = "tokenizer.json" if name else " or ".join(names)
-            advice = "" if download else " Name the encoder again to download it."
-            raise OptionError(f"The model {model} has no {lacking} on this machine.{advice}")
+            advice = "Name the encoder again to download it."
+            advice = "The hub has none either, or cannot be reached." if download else advice
+            message = f"The model {model} has no {lacking} on this machine."
+            raise OptionError(message if Path(model).is_absolute() else f"{message} {advice}")
         find(f"{name}_data")  # a large model keeps its weights in this second file
 
         def config(file: str) -> Any:
@@ -112,11 +114,9 @@ def _hub_finder(repository: str, download: bool) -> FileFinder:
             cached = hub.try_to_load_from_cache(repository, name)
             if cached is None and download:
                 return Path(hub.hf_hub_download(repository, name))
+        except errors.EntryNotFoundError:
+            return None
         except Exception as error:  # the hub's client passes on those of its HTTP library
-            is_optional = not name.endswith((".onnx", "tokenizer.json"))
-            is_offline = isinstance(error, errors.LocalEntryNotFoundError)
-            if isinstance(error, errors.EntryNotFoundError) and (is_optional or not is_offline):
-                return None
             cause = str(error).strip().partition("\n")[0]
             raise OptionError(
                 f"{repository} is no folder, and cannot be downloaded from the hub: {cause}"

@@ -146,6 +146,8 @@ def test_the_ways_in_which_models_answer(reply):
     assert read_reply(reply) == ("Barn Owls", "How they hunt.")
 
 
-@pytest.mark.parametrize("reply", ["", '{"name": 7}', '{"name": "Cut sho', "<think>Hm"])
+@pytest.mark.parametrize(
+    "reply", ["", '{"name": 7}', '{"name": "Cut sho', "<think>Hm", "I am sorry, but I cannot help."]
+)
 def test_replies_without_a_name(reply):
     assert not read_reply(reply).text

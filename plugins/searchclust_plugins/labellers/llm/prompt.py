@@ -24,6 +24,7 @@ _NAME_KEYS = ("name", "label", "title", "名称", "标题")
 _SUMMARY_KEYS = ("summary", "description", "摘要", "简介")
 _THINKING = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
 _KEYED_LINE = re.compile(rf"\W*({'|'.join(_NAME_KEYS + _SUMMARY_KEYS)})[*\s]*[:：](.*)", re.I)
+_MOST_BARE_WORDS = 6  # a longer first line without "Name:" is talk, such as a refusal
 _DECORATION = ' \t*#`"“”'
 
 
@@ -55,6 +56,8 @@ def read_reply(reply: str) -> Label:
             parsed = json.loads(reply[reply.index("{") : reply.rindex("}") + 1])
             values = {key.lower(): text for key, text in parsed.items() if isinstance(text, str)}
             lines = []
+    if not values and lines and len(lines[0].split()) > _MOST_BARE_WORDS:
+        return Label("")
     unkeyed = (line for line in lines if not _KEYED_LINE.fullmatch(line))
     name, summary = (
         next(filter(None, map(values.get, keys)), None) or next(unkeyed, "")
