@@ -16,7 +16,7 @@ from searchclust.registry import Registry
 if TYPE_CHECKING:
     from searchclust import Index
 
-_AMBIGUOUS = "window"
+_AMBIGUOUS = "tree"
 
 
 @click.command()
@@ -34,7 +34,7 @@ def demo(
     plugins: Registry,
     method: dict[str, Any],
 ) -> None:
-    """Search the documentation of Python, NumPy and SciPy, for "window" or for a QUERY.
+    """Search the documentation of Python, NumPy and SciPy, for "tree" or for a QUERY.
 
     The first run indexes their docstrings into your cache folder. Nothing is downloaded.
     """
@@ -69,7 +69,7 @@ def _next_steps(query: Sequence[str], location: str) -> Iterator[str]:
     program = "searchclust" if shutil.which("searchclust") else _own_command()
     steps = {
         shlex.join(["demo", *query, "--folder", "1"]): "open the first folder",
-        "demo tree -a stc": "another word, another algorithm",
+        "demo window -a stc": "another word, another algorithm",
         "demo --serve": "the same in a browser",
         "index ~/Documents": "your own files; then `search WORD`",
     }

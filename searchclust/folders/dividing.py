@@ -10,19 +10,20 @@ from searchclust.plugin import Group
 
 LEAST_TO_DIVIDE = 20  # texts; fewer are quicker to read than to open in parts
 _TOO_MANY_TO_SCAN = 70  # texts
+_MOST, _STILL_MOST = 0.6, 0.45  # of the hits: for a group to be divided, and for a part of it
 _SAME_SUBJECT = 0.4  # the cosine of a group's centre with that of the other hits
 _ROUNDS = 3  # the most times that one group is divided
 _SAME_HITS = 0.7  # the Jaccard overlap from which a group repeats an earlier folder
 
 
-def restates_query(features: Features, group: Group) -> bool:
+def restates_query(features: Features, group: Group, share: float = _MOST) -> bool:
     """Whether a group is simply what was searched for, as "Summaries" is for "summarization".
 
-    Such a group is large, has most of the hits, and is on the same subject as the rest. The
+    Such a group is large, has this `share` of the hits, and is on the same subject as the rest. The
     commonest sense of an ambiguous query has most of the hits too, but is unlike the rest.
     """
     size = len(group.members)
-    if not max(_TOO_MANY_TO_SCAN, features.size / 2) <= size:
+    if not max(_TOO_MANY_TO_SCAN, share * features.size) <= size:
         return False
     if group.label or not (features.tokens.roles == Role.QUERY).any():
         return False
@@ -68,6 +69,6 @@ def parts_of(
         return []
     finer: list[Group] = []
     for part in parts:
-        again = rounds > 1 and restates_query(features, part)
+        again = rounds > 1 and restates_query(features, part, _STILL_MOST)
         finer += (again and parts_of(features, part, run, rounds - 1)) or [part]
     return finer

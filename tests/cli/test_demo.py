@@ -7,7 +7,7 @@ from tests.command import run, run_json
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the cache folder is moved by a variable")
-def test_demo_indexes_once_into_the_cache_and_parts_the_senses_of_window(tmp_path, monkeypatch):
+def test_demo_indexes_once_into_the_cache_and_parts_the_senses_of_tree(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
     outcome = run("demo")
@@ -16,10 +16,7 @@ def test_demo_indexes_once_into_the_cache_and_parts_the_senses_of_window(tmp_pat
 
     monkeypatch.delattr(demo_documents, "docstrings")  # a second run must not need them
     result = run_json("demo")
-    shares = [
-        sum(id_.startswith(("scipy", "numpy")) for id_ in folder["hits"]) / len(folder["hits"])
-        for folder in result["folders"]
-    ]
-    assert result["query"] == "window"
-    assert max(shares) > 0.8 and min(shares) < 0.2
+    labels = " ".join(folder["label"] for folder in result["folders"])
+    assert result["query"] == "tree"
+    assert "Director" in labels and "Syntax" in labels
     assert run_json("demo", "binary", "tree")["query"] == "binary tree"

@@ -5,6 +5,7 @@ A hit belongs to the field that its vector is nearest to, which stands in for ho
 
 import numpy as np
 
+from searchclust.arrays import Array, locate
 from searchclust.folders.labels.fields import fields
 from searchclust.folders.labels.groups import CLOSENESS_WEIGHT, PRECISION_POWER, Candidate, Groups
 from searchclust.text.languages import CODES
@@ -13,6 +14,7 @@ _SHORTLIST = 4  # fields for each group
 _FIELD, _CLASS = 2.4, 1.4  # the worth of "Chemistry", and of the broader "Science"
 _CLOSENESS = (0.08, 0.22)  # a field counts for nothing below this range, and fully above it
 _OUTSIDE_WEIGHT = 0.7  # how much a field loses by its share of the other groups' hits
+_UNNAMED = 0.55  # its worth if no hit of the group has its name, which would confirm it
 _YIELDING = 0.95  # how much it loses if the group's best phrase is in every hit
 # A few words often point to the wrong field, so snippets get one only to stand in for a
 # translation: with this worth, in a list with this share of hits in other languages.
@@ -37,6 +39,8 @@ def field_candidates(groups: Groups) -> list[list[Candidate]]:
     worth *= _OF_SNIPPETS if request.snippets else 1
     scores = worth * share * (inside / (everywhere + 1)) ** PRECISION_POWER
 
+    scores[~_named_in_hits(groups, [terms[language] for terms in table.terms])] *= _UNNAMED
+
     best = np.argsort(-scores, axis=1)[:, :_SHORTLIST]
     shortlisted = np.arange(len(best))[:, None], best
     closeness = groups.closeness(table.vectors[best])
@@ -51,6 +55,20 @@ def field_candidates(groups: Groups) -> list[list[Candidate]]:
         ]
         for group in zip(*columns, strict=True)
     ]
+
+
+def _named_in_hits(groups: Groups, names: list[frozenset[int]]) -> Array:
+    """Groups × names: whether a hit of the group has the name. One of two words never counts."""
+    tokens = groups.request.features.tokens
+    keys = np.array([min(name) if len(name) == 1 else 0 for name in names], np.uint64)
+    terms, found = locate(tokens.keys[: tokens.content_terms], keys)
+    name_of_term = np.full(len(tokens.keys), -1, np.int16)
+    name_of_term[terms[found]] = np.flatnonzero(found)
+    places = np.flatnonzero(name_of_term.take(tokens.terms) >= 0)
+    holds = np.zeros((groups.members.shape[1], len(names)), np.float32)
+    holds[tokens.hits.take(places), name_of_term.take(tokens.terms.take(places))] = 1
+    named: Array = groups.members @ holds > 0
+    return named
 
 
 def with_fields(phrases: list[Candidate], fields: list[Candidate]) -> list[Candidate]:
