@@ -24,7 +24,7 @@ _MARGIN = 16  # between the frame and the outermost true places
 _LETTER, _LINE = 7.4, 16  # the width of a Latin letter in a label, and a label's height
 _LONGEST_LABEL = 26  # Latin letters
 _MOST_LABELS = 16  # the legend names every folder
-_MOST_DOTS = 500
+_MOST_DOTS = 300  # more would be pushed far from their true places
 
 
 class Dot(NamedTuple):

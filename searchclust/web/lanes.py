@@ -89,7 +89,7 @@ class Lanes:
             if not self._under_way[lane]:
                 del self._under_way[lane], self._turns[lane]
                 if lane.bulky:
-                    self._dear.submit(_release_memory)
+                    self._dear.submit(release_memory)
 
     def close(self) -> None:
         for threads in (self._quick, self._dear):
@@ -116,7 +116,7 @@ async def _leaving(request: Request) -> None:
         pass
 
 
-def _release_memory() -> None:
+def release_memory() -> None:
     """Results hold reference cycles, and glibc keeps freed memory until it is asked for it."""
     gc.collect()
     if sys.platform == "linux":

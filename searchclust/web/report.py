@@ -21,6 +21,8 @@ def to_html(result: Result, language: str | None = None) -> str:
     years = {hit.id: hit.document.values("year") for hit in result.hits}
     nodes = tree.folder_nodes(result)
     folders = list(tree.walk(nodes))
+    # The report of one folder draws that folder's parts.
+    drawn = nodes[0].children if len(nodes) == 1 and nodes[0].children else nodes
     style = (files(__package__) / "static" / "style.css").read_text(encoding="utf-8")
     for name in (f"f{node.id}".replace(".", r"\.") for node in folders):
         style += f"#{name}:target ~ * .{name} {{ display: block; }}\n"
@@ -32,8 +34,8 @@ def to_html(result: Result, language: str | None = None) -> str:
         folders=folders,
         href=lambda node: f"#f{node.id}",
         cards=cards(result.hits, nodes, result.query),
-        tiles=pictures.treemap(nodes),
-        map=hit_map.hit_map(result.hits, hit_map.positions(result, nodes), nodes, None),
+        tiles=pictures.treemap(drawn),
+        map=hit_map.hit_map(result.hits, hit_map.positions(result, drawn), drawn, None),
         bars={
             node.id: pictures.year_bars((year, 1) for id_ in node.ids for year in years[id_])
             for node in folders

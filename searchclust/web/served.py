@@ -16,7 +16,7 @@ from searchclust.folders.browse import TopicTree, topic_tree
 from searchclust.index import Index
 from searchclust.registry import Registry
 from searchclust.web.errors import NoIndexError
-from searchclust.web.lanes import LOOKUPS, Lane, Lanes
+from searchclust.web.lanes import LOOKUPS, Lane, Lanes, release_memory
 from searchclust.web.limits import REMEMBERED_BYTES
 
 Value = TypeVar("Value")
@@ -154,4 +154,5 @@ class ServedIndex:
     def _build_topics(self) -> ServedSnapshot:
         latest = self.latest()
         latest.topics = latest.topics or topic_tree(latest.snapshot(), self.plugins)
+        release_memory()
         return latest

@@ -78,6 +78,17 @@ def test_ticks_outlast_opening_a_folder(visit):
     expect(page.locator("#t-2 + input")).to_be_checked()
 
 
+def test_the_waiting_page_shows_the_topics_without_disturbing_the_reader(visit, site):
+    page = visit("docs")
+    waiting = page.content().replace('<main id="main"', '<main id="main" data-waiting')
+    page.route(site, lambda route: route.fulfill(body=waiting, content_type="text/html"), times=1)
+    page.goto(site)
+    page.locator("#q").fill("half a wor")
+    expect(page.locator("h1")).to_have_text("Browse the collection")
+    expect(page.locator("#q")).to_have_value("half a wor")
+    expect(page.locator("#q")).to_be_focused()
+
+
 def test_the_tree_scrolls_to_the_open_topic(visit, index):
     last = index.browse().folders[-1].id
     page = visit(f"?folder={last}", viewport={"width": 390, "height": 740})

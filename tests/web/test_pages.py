@@ -130,7 +130,7 @@ def test_an_empty_list_names_the_filter(at):
     page = at("/?q=survey&filter=year=2001").submit(SEARCH, {"q": "调查"})
     assert "Year: 2001" in page.text(CHIPS)
     assert "fewer" not in page.text()
-    assert page.follow("Without them").ids
+    assert page.follow("With no filter").ids
 
 
 def test_near_matches_are_marked_and_can_be_left_out(at, index):

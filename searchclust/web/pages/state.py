@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from searchclust.errors import LimitError, OptionError
@@ -21,6 +21,25 @@ _DEFAULTS = {
 _SCOPE = ("q", "within", "filter", "require", "gather")  # which documents there are
 _DISPLAY = ("folder", "only", "page", "sort", "view")  # these change no folder
 _FOR_ONE_REPLY = ("lang", "changed", "format", "seen")
+
+
+class Condition(NamedTuple):
+    """A filter as a page shows it: some `values` of a field, or else the `ends` of a range."""
+
+    field: str
+    values: list[str]
+    ends: tuple[str, str] | None = None
+
+    @classmethod
+    def read(cls, text: str) -> "Condition":
+        try:
+            [(field, wanted)] = read_condition(text).items()
+        except OptionError:  # the error page shows it too, so that it can be removed
+            field, _, value = text.partition("=")
+            return cls(field, [value])
+        if isinstance(wanted, list):
+            return cls(field, list(map(str, wanted)))
+        return cls(field, [], (wanted["from"] or "", wanted["to"] or ""))
 
 
 @dataclass(frozen=True)
@@ -117,7 +136,7 @@ class PageState:
 
     @property
     def unfiltered(self) -> "PageState":
-        return self.but(filter=None, require=None, only=None, within=None)
+        return self.but(filter=None, require=None, only=None, within=None, match=None)
 
     def options(self, prefix: str) -> dict[str, Any]:
         """Options carry their plugin's name, so that those of one never reach another."""
@@ -171,16 +190,21 @@ class PageState:
 
     def values_of(self, field: str) -> list[str]:
         """The values that those conditions name."""
-        return [
-            value
-            for _, text in self.conditions_on(field)
-            for value in self.condition_parts(text)[1]
-        ]
+        conditions = (Condition.read(text) for _, text in self.conditions_on(field))
+        return [value for condition in conditions for value in condition.values]
+
+    def conditions(self) -> list[tuple[str, str, Condition]]:
+        """Every condition, after the name and the text of its parameter."""
+        pairs = (pair for pair in self.pairs if pair[0] in ("filter", "require", "only"))
+        return [(name, text, Condition.read(text)) for name, text in pairs]
+
+    def has_chosen(self, field: str, value: str) -> bool:
+        return any(each.field == field and value in each.values for *_, each in self.conditions())
 
     def range_of(self, field: str) -> tuple[str, str]:
-        """The ends of the range among those conditions. An open end is blank."""
-        ranges = (self.condition_parts(text)[2] for _, text in self.conditions_on(field))
-        return next(filter(None, ranges), ("", ""))
+        """The ends of the latest range on a field. An open end is blank."""
+        ranges = [each.ends for *_, each in self.conditions() if each.field == field and each.ends]
+        return ranges[-1] if ranges else ("", "")
 
     def narrowed(self, field: str, wanted: list[str] | str) -> "PageState":
         """Lists only those of its hits that have one of these values, or one in a range."""
@@ -199,18 +223,6 @@ class PageState:
         if self.condition_name == "only":  # even if the earlier ones were all that made it so
             return state.plus("only", write_condition(field, wanted))
         return state.narrowed(field, wanted)
-
-    @staticmethod
-    def condition_parts(text: str) -> tuple[str, list[str], tuple[str, str] | None]:
-        """A condition's field, and its values or else the ends of its range, to show them."""
-        try:
-            [(field, wanted)] = read_condition(text).items()
-        except OptionError:  # the error page shows it too, so that it can be removed
-            field, _, value = text.partition("=")
-            return field, [value], None
-        if isinstance(wanted, list):
-            return field, list(map(str, wanted)), None
-        return field, [], (str(wanted.get("from") or ""), str(wanted.get("to") or ""))
 
     def _where(self, keep: Callable[[str, str], bool]) -> "PageState":
         return PageState(tuple(pair for pair in self.pairs if keep(*pair)))

@@ -32,7 +32,7 @@ function swap(next, { keepOptions, toTop, keepBox }) {
   const focused = document.activeElement.id;
   const scrolled = all(".scroll").map((box) => [box.id, box.scrollTop]);
   const facets = all(".facets details");
-  const ticked = all("[name=pick]:checked").map((box) => box.value);
+  const [ticked, tree] = [all("[name=pick]:checked"), byId("ticks")?.dataset.tree];
 
   if (keepBox) {
     // The reader is typing. Replacing the box would lose their text, and end an input method's word.
@@ -49,7 +49,7 @@ function swap(next, { keepOptions, toTop, keepBox }) {
   byId("options").open ||= keepOptions;
   for (const [id, top] of scrolled) byId(id)?.scrollTo(0, top);
   for (const { id, open } of facets) byId(id)?.toggleAttribute("open", open);
-  for (const box of all("[name=pick]")) box.checked = ticked.includes(box.value);
+  if (byId("ticks")?.dataset.tree === tree) ticked.forEach(tickAgain);
 
   const heading = document.querySelector("h1");
   const paged = focused === "pager" && byId("hits");
@@ -60,6 +60,13 @@ function swap(next, { keepOptions, toTop, keepBox }) {
   const summary = byId("match-count") ?? document.querySelector(".heading") ?? heading;
   byId("status").textContent = summary.innerText;
   arrive();
+}
+
+// A deep topic is sent only while it is near the open one. Meanwhile its tick is kept unseen.
+function tickAgain(old) {
+  const box = all("[name=pick]").find(({ value }) => value === old.value);
+  if (box) box.checked = true;
+  else byId("ticks").append(Object.assign(old, { hidden: true }));
 }
 
 // What is done for each new page, whether it was loaded or swapped in.
