@@ -55,6 +55,7 @@ def create_app(
         *saved_pages.ROUTES,
         Route("/values", handlers.values),
         Route("/advanced", handlers.advanced),
+        Route("/similar", handlers.similar, methods=["GET", "POST"]),
         Route("/download", downloads.download),
         Route("/document", document.document),
         Route("/record", document.record),

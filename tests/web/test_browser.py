@@ -20,6 +20,7 @@ SCREENS = [
     "?q=survey&filter=year=1066",
     "values?field=authors&was=q%3Dsurvey",
     "advanced",
+    "similar",
     "document?id=baking-1&q=bread",
     "docs",
     "x/y",
@@ -216,5 +217,5 @@ def test_the_report_opens_folders_by_itself(visit, index, tmp_path):
     for folder in (result.folders[1], result.folders[0].folders[0]):
         page.locator(f".chip[href='#f{folder.id}']:visible").first.click()
         expect(titles(page)).to_have_text([hit.title for hit in folder.hits])
-        expect(page.locator("main h2:visible")).to_have_text(folder.label)
+        expect(page.locator(".opened h2:visible")).to_have_text(folder.label)
         page.go_back()

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from urllib.parse import urljoin
+from urllib.parse import quote_plus, urljoin
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -162,6 +162,14 @@ def test_the_advanced_form_writes_a_query(at, index):
     page = at("/advanced").submit("//main//form", asked | {"from": "2003", "sort": "oldest"})
     query = "survey (bread OR telescope) -crust authors:writer authors:3 year:>=2003"
     assert listed(page) == [hit.id for hit in index.find(query, sort="oldest").hits] != []
+
+
+def test_a_pasted_text_finds_documents_like_it(client, index):
+    text = "Flour & yeast make a </textarea> loaf."
+    html = client.post("/similar", data={"text": text}).raise_for_status().text
+    ids = re.findall(r'href="document\?id=([^"&]+)', html)
+    assert ids == [quote_plus(hit.id) for hit in index.similar(text=text, hits=20).hits] != []
+    assert html.count("</textarea>") == 1
 
 
 def test_a_banned_label_is_gone_until_the_ban_is_lifted(at, index):

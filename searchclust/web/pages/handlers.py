@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import parse_qsl
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from searchclust.errors import NotFoundError
+from searchclust.web.bodies import answer_body
+from searchclust.web.cards import cards
 from searchclust.web.errors import Failure, NoIndexError
-from searchclust.web.lanes import LARGE, Lane, lane_for
+from searchclust.web.lanes import LARGE, SEARCHES, Lane, lane_for
 from searchclust.web.limits import MANY_HITS
 from searchclust.web.openapi import openapi_document
 from searchclust.web.pages import forms
@@ -78,6 +81,20 @@ async def advanced(request: Request) -> Response:
         return page(request, "advanced.html", state, fields=fields, plain_query=plain)
 
     return await served.run(request, form)
+
+
+async def similar(request: Request) -> Response:
+    """The documents that are most like a pasted text. It is posted, since it may be long."""
+    served = ServedIndex.of(request)
+
+    def decode(body: bytes) -> str:
+        return dict(parse_qsl(body.decode(errors="replace"))).get("text", "").strip()
+
+    def listed(text: str) -> Response:
+        hits = served.latest().index.similar(text=text, hits=HITS_PER_PAGE).hits if text else []
+        return page(request, "similar.html", PageState(), text=text, cards=cards(hits))
+
+    return await answer_body(request, decode, lambda _: SEARCHES, listed)
 
 
 async def docs(request: Request) -> Response:
