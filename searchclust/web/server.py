@@ -19,6 +19,7 @@ from searchclust.registry import Registry
 from searchclust.web.app import LOOPBACK_HOSTS, create_app
 
 _GRACE = 3  # seconds for the requests under way, at shutdown
+_LONGEST_HEAD = 1 << 19  # bytes. The longest query, in Chinese, is 90 kB in an address.
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ def run(
             server_header=False,
             ws="none",
             timeout_graceful_shutdown=_GRACE,
+            h11_max_incomplete_event_size=_LONGEST_HEAD,
         )
         announce(f"http://{name}:{port}/{site.root_path.strip('/')}".rstrip("/") + "/")
         with suppress(KeyboardInterrupt):

@@ -27,6 +27,7 @@ from searchclust.web.served import ServedIndex, ServedSnapshot
 _PATIENCE = 10  # seconds that a page waits for the topics, before it offers search alone
 _VALUES_AT_ONCE = 100
 
+# The set says what became of the address's folders, as `brought_up_to_date` gives it.
 Screen = Callable[[ServedSnapshot, PageState, set[str]], Response]
 
 
@@ -51,9 +52,8 @@ async def values(request: Request) -> Response:
     was = PageState.parse(sent.get("was", ""))
     if "apply" in sent:
         return RedirectResponse(str(was.replacing(field, ticked)), 303)
-    most = (
-        int(sent["most"]) if re.fullmatch("[0-9]{1,9}", sent.get("most", "")) else _VALUES_AT_ONCE
-    )
+    number = re.fullmatch("[0-9]{1,9}", sent.get("most", ""))
+    most = int(number[0]) if number else _VALUES_AT_ONCE
 
     def screen(served: ServedSnapshot, state: PageState, fates: set[str]) -> Response:
         chosen = ticked if "find" in sent else state.values_of(field)
@@ -76,7 +76,7 @@ async def advanced(request: Request) -> Response:
         return RedirectResponse(str(forms.advanced_search(sent)), 303)
 
     def form() -> Response:
-        state, fields = PageState.parse(sent.get("was", "")), served.latest().index.info()["fields"]
+        state, fields = PageState.parse(sent.get("was", "")), served.latest().snapshot().fields
         plain = state["q"] if re.fullmatch(r"[\w ]*", state["q"]) else ""
         return page(request, "advanced.html", state, fields=fields, plain_query=plain)
 
