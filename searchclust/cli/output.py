@@ -48,7 +48,7 @@ class Output:
 
     def _lines(self, result: "Result", part: "Result") -> list[str]:
         folder = part.folders[0] if part.folders and part is not result else None
-        lines = render.heading(result)
+        lines: list[str] = []
         if part is result and result.folders:
             lines += render.tree(result, render.BEST_HITS if self.top is None else self.top)
         elif part is result:
@@ -59,7 +59,7 @@ class Output:
             lines += render.facets(folder.facets if folder else result.facets)
         if self.hint and part is result and result.folders and sys.stdout.isatty():
             lines += ["", styled("Add --folder 1 to open the first folder.", dim=True)]
-        return lines
+        return render.heading(result) + lines  # last, since opening sub-folders may add a note
 
 
 output_options = bundle(

@@ -46,6 +46,8 @@ def tree(result: Result, top: int) -> list[str]:
         lines.append(
             " " * (width - len(folder.id)) + folder_line(folder.id, folder.label, len(folder.hits))
         )
+        if folder.summary:
+            lines.append(stem + styled(fitted(folder.summary, len(stem), lines=2), dim=True))
         lines += _titles(
             _best(folder)[:top] if top else [], stem + ("│ " if folder.folders else "  ")
         )
@@ -62,6 +64,7 @@ def opened(folder: Folder | None, hits: Sequence[Hit], top: int | None) -> list[
     if folder is None:
         return ["", folder_line("", OTHER, len(hits)), *listing(hits[:top])]
     lines = ["", folder_line(folder.id, folder.label, len(hits))]
+    lines += [styled(folder.summary, dim=True)] if folder.summary else []
     lines += _branches(folder, " " * (len(folder.id) + 1))
     reasons = zip(folder.strengths[:top], folder.words, strict=False)
     return lines + listing(hits[:top], [f"{s:.2f}  {', '.join(words)}" for s, words in reasons])

@@ -4,7 +4,7 @@ Backends also find here how to store values, so that they compare as queries exp
 """
 
 from searchclust.query import limits, tree
-from searchclust.query.catalogue import UNDATED, holds_isbns, searchable_text, sort_date
+from searchclust.query.catalogue import UNDATED, date_order, holds_isbns, searchable_text, sort_date
 from searchclust.query.parser import parse
 from searchclust.query.ranges import AFTER, EARLIEST, LATEST, as_number, as_text, value_key
 from searchclust.query.vocabulary import Vocabulary
@@ -17,6 +17,7 @@ __all__ = [
     "Vocabulary",
     "as_number",
     "as_text",
+    "date_order",
     "holds_isbns",
     "limits",
     "parse",

@@ -4,6 +4,9 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+import numpy as np
+
+from searchclust.arrays import Array
 from searchclust.document import Document
 from searchclust.query import ranges
 from searchclust.query.syntax import resolve_field
@@ -73,6 +76,11 @@ def sort_date(document: Document) -> int:
         (d for d in dates if len(d) > len(dates[0]) and d.startswith(dates[0])), dates[0]
     )
     return int(fullest.replace("-", "").ljust(8, "0"))
+
+
+def date_order(dates: Array, sort: str) -> Array:
+    """Numbers that are lowest for the `sort_date`s that come first. The undated come last."""
+    return np.where(dates == UNDATED, np.inf, -dates if sort == "newest" else dates)
 
 
 @lru_cache(maxsize=256)

@@ -11,6 +11,8 @@ from searchclust.text.forms import LETTER
 
 _FUZZY = re.compile(r"(?P<text>.*\D)~(?P<edits>[0-9]{1,3})?(?:/(?P<prefix>[0-9]{1,3}))?")
 _WILD = re.compile(rf"\*|\?{LETTER}")  # a question mark that ends a word is punctuation
+_LEADING_QUESTION_MARK = re.compile(r"^\?(?=\w{3})")
+_SENTENCE_WORDS = 4
 _GLOB = re.compile(rf"(?:{LETTER}|[*?])+")
 _PAUSE = re.compile(r"[;!?…—，。；！？、]|[,:](?!\d)|--")
 _POSSESSIVE = re.compile(r"(?<=\w)'[sS](?=\W*$)")
@@ -32,6 +34,7 @@ class _Converter:
 
     def __init__(self, typed: str, analyzer: Analyzer, fields: Collection[str]) -> None:
         self._typed, self._analyzer, self._fields = typed, analyzer, fields
+        self._is_sentence = len(typed.split()) >= _SENTENCE_WORDS
         self._seen_words, self._word_count, self._pattern_count = set[str](), 0, 0
 
     def convert(self, node: Any, plain: bool = True) -> tree.Query | None:
@@ -117,6 +120,8 @@ class _Converter:
             limits.check(edits, limits.MAX_EDITS, "edits for a fuzzy word")
             words = map(fold, self._words(found["text"]))
             return _all(self._counted(tree.Fuzzy(field, word, edits, prefix)) for word in words)
+        if self._is_sentence:  # there it is a quotation mark that was saved in a wrong encoding
+            text = _LEADING_QUESTION_MARK.sub("", text)
         if _WILD.search(text):
             return _all(self._glob(field, glob) for glob in _GLOB.findall(text))
         if tree.is_metadata(field):
@@ -140,7 +145,7 @@ class _Converter:
         if catalogue.holds_isbns(field) and (isbn := catalogue.isbn_word(text)):
             return _any([tree.Word(field, isbn), as_words])
         equal = ranges.equal_to(field, text)
-        if equal and ranges.as_number(text) < 0:  # as a word, it would lose its sign
+        if equal and not text[0].isalnum():  # as a word, "-5" or ".5" would be "5"
             return equal
         return _any([equal, as_words])
 

@@ -1,7 +1,6 @@
 """Finds the passages of each document that best answer a query."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,39 +11,35 @@ from searchclust.search.passage_scores import score_passages
 from searchclust.search.question import Question
 from searchclust.text import LONG_TEXT, AnalysedDocuments, Corpus
 
-MOST_PASSAGES = 3  # that a hit lists, and that it is grouped by
+MOST_PASSAGES = 3  # that a hit lists, and that a very long one is grouped by
+_VERY_LONG = 10 * LONG_TEXT
+_NONE, _UNKNOWN = -1, -2
 
 
-@dataclass(frozen=True)
 class BestPassages:
-    """`numbers` is documents × `MOST_PASSAGES`: each one's best passages first, then -1.
+    """A document's passages are scored when they are first needed, which for most is never."""
 
-    A passage's number counts from 0 in its document. With no match, the first is the best.
-    """
+    def __init__(
+        self, documents: AnalysedDocuments, question: Question, like: Sequence[LikeWord] = ()
+    ) -> None:
+        self.documents, self._question, self._like = documents, question, like
+        self._numbers = np.full((len(documents), MOST_PASSAGES), _UNKNOWN)
 
-    documents: AnalysedDocuments
-    numbers: Array
+    def learn_from(self, other: "BestPassages", places: Sequence[int]) -> None:
+        """Take over what `other` found. The first documents are its documents at these places."""
+        self._numbers[: len(places)] = other._numbers[list(places)]
 
-    @classmethod
-    def find(
-        cls, documents: AnalysedDocuments, question: Question, like: Sequence[LikeWord] = ()
-    ) -> "BestPassages":
-        numbers = np.full((len(documents), MOST_PASSAGES), -1)
-        numbers[:, 0] = 0
-        for corpus, places in documents.by_corpus() if question.words else ():
-            rows, bounds = documents.rows[places], corpus.passages.bounds
-            if (several := bounds[rows + 1] - bounds[rows] > 1).any():
-                owner, number, scores = score_passages(corpus, rows[several], question, like)
-                order = np.lexsort((-scores, owner))
-                rank = np.arange(len(order)) - owner.searchsorted(owner)
-                best = order[rank < MOST_PASSAGES]
-                numbers[places[several][owner[best]], rank[rank < MOST_PASSAGES]] = number[best]
-        return cls(documents, numbers)
+    def numbers(self, longer_than: int = -1) -> Array:
+        """Documents × `MOST_PASSAGES`: the best passages' numbers, from 0, and then negatives.
 
-    def take(self, places: Array) -> "BestPassages":
-        return BestPassages(self.documents.take(places), self.numbers[places])
+        Only the rows of texts longer than so many tokens are sure to be filled. With no match,
+        the first passage is the best.
+        """
+        is_due = (self._numbers[:, 0] == _UNKNOWN) & (self.documents.text_lengths > longer_than)
+        if is_due.any():
+            self._numbers[is_due] = self._find(self.documents.take(np.flatnonzero(is_due)))
+        return self._numbers
 
-    @cached_property
     def for_ranking(self) -> Corpus:
         """The documents, each long text cut to its best passage."""
         return self._cut(1, LONG_TEXT)
@@ -56,25 +51,40 @@ class BestPassages:
 
     def for_grouping(self, words: Sequence[str]) -> Corpus:
         """Excerpts around the words, those of very long texts from their best passages alone."""
-        if self.documents.longest_text <= MOST_PASSAGES * LONG_TEXT:
+        if self.documents.longest_text <= _VERY_LONG:
             return self.documents.excerpts(words)
-        return self._cut(MOST_PASSAGES, MOST_PASSAGES * LONG_TEXT).excerpts(None, words)
+        return self._cut(MOST_PASSAGES, _VERY_LONG).excerpts(None, words)
+
+    def _find(self, documents: AnalysedDocuments) -> Array:
+        numbers = np.full((len(documents), MOST_PASSAGES), _NONE)
+        numbers[:, 0] = 0
+        for corpus, places in documents.by_corpus() if self._question.words else ():
+            rows, bounds = documents.rows[places], corpus.passages.bounds
+            if (several := bounds[rows + 1] - bounds[rows] > 1).any():
+                found = score_passages(corpus, rows[several], self._question, self._like)
+                owner, number, scores = found
+                order = np.lexsort((-scores, owner))
+                rank = np.arange(len(order)) - owner.searchsorted(owner)
+                best, rank = order[rank < MOST_PASSAGES], rank[rank < MOST_PASSAGES]
+                numbers[places[several][owner[best]], rank] = number[best]
+        return numbers
 
     def _cut(self, most: int, longest_whole: int) -> Corpus:
         """Each text of over `longest_whole` tokens keeps only its `most` best passages."""
+        best = np.sort(self.numbers(longest_whole)[:, :most], axis=1)
 
         def cut(corpus: Corpus, places: Array) -> Corpus:
-            rows = self.documents.rows[places]
-            is_cut = corpus.text_lengths(rows) > longest_whole
+            rows, numbers = self.documents.rows[places], best[places]
+            is_cut = self.documents.text_lengths[places] > longest_whole
             if not is_cut.any():
                 return corpus.take(rows)
             bounds, starts, ends, _ = corpus.passages
-            numbers = np.sort(self.numbers[places, :most], axis=1)
-            kept = (numbers >= 0) & (is_cut[:, None] | (np.arange(most) == most - 1))
+            # A text that stays whole is one stretch, from its first passage to its last.
+            kept = np.where(is_cut[:, None], numbers >= 0, np.arange(most) == 0)
             counts, passages = kept.sum(axis=1), (bounds[rows, None] + numbers)[kept]
-            whole, owner = ~is_cut.repeat(counts), rows.repeat(counts)
-            firsts = np.where(whole, bounds[owner], passages)
-            lasts = np.where(whole, bounds[owner + 1] - 1, passages)
+            is_whole, owner = ~is_cut.repeat(counts), rows.repeat(counts)
+            firsts = np.where(is_whole, bounds[owner], passages)
+            lasts = np.where(is_whole, bounds[owner + 1] - 1, passages)
             return corpus.with_texts(rows, starts[firsts], ends[lasts], counts)
 
         return self.documents.gather(cut)

@@ -7,10 +7,11 @@ from searchclust.backend import Matches, Snapshot
 from searchclust.errors import NotFoundError, QueryError
 from searchclust.query import tree
 from searchclust.search.expansion import LikeWord, like_words
+from searchclust.search.hits import with_near_matches
 from searchclust.search.passage_hits import fetch_passages
 from searchclust.search.passages import Marker, Passage
 from searchclust.search.question import Question, question_of_words, read_question
-from searchclust.search.ranking import presented
+from searchclust.search.ranking import CANDIDATES, presented
 from searchclust.text.passages import passage_spans
 
 
@@ -27,10 +28,9 @@ def fetch_hits(snapshot: Snapshot, ids: Sequence[str], query: str) -> Matches:
     like: list[LikeWord] = like_words(question.words, snapshot) if has_near else []
     matches = replace(matches, words=_pattern_words(snapshot, question, ids))
     matches = presented(matches, question, like)
-    if is_exact is None or matches.findings is None:
+    if is_exact is None:
         return matches
-    flags = {"exact_total": lambda: int(is_exact.sum()), "exact_hits": is_exact.tolist}
-    return replace(matches, findings=replace(matches.findings, **flags))
+    return with_near_matches(matches, lambda: int(is_exact.sum()), is_exact.tolist)
 
 
 def all_passages(snapshot: Snapshot, id: str, query: str) -> list[Passage]:
@@ -58,4 +58,4 @@ def _pattern_words(
     if not patterns:
         return ()
     among = [] if ids is None else [tree.OneOf(tree.ID, tuple(ids))]
-    return snapshot.search(tree.all_of(tree.any_of(*patterns), *among), 200).words
+    return snapshot.search(tree.all_of(tree.any_of(*patterns), *among), CANDIDATES).words

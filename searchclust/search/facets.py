@@ -17,7 +17,9 @@ def facet_fields(documents: Iterable[Document]) -> list[str]:
     """The fields worth counting: those with short values of which some repeat."""
     values: dict[str, list[str]] = {}
     for document, _ in zip(documents, range(HITS_TO_JUDGE), strict=False):
-        for field in document.fields:
+        for field, value in document.fields.items():
+            if isinstance(value, list) and value and isinstance(value[0], float):
+                continue  # such as an embedding
             values.setdefault(field, []).extend(document.values(field))
     worthy = [
         field

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,16 @@ class Findings:
     passages: Callable[[int], list[Passage]]  # of the hit with this rank
     exact_total: Callable[[], int] | None = None  # None if there are no near matches
     exact_hits: Callable[[], Sequence[bool]] | None = None
+
+
+def with_near_matches(
+    matches: Matches, exact_total: Callable[[], int], exact_hits: Callable[[], Sequence[bool]]
+) -> Matches:
+    """The same matches, which have `Findings`, and which of them hold every word."""
+    findings = matches.findings and replace(
+        matches.findings, exact_total=exact_total, exact_hits=exact_hits
+    )
+    return replace(matches, findings=findings)
 
 
 class Ranking:

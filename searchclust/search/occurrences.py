@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from searchclust.arrays import Array, locate, offsets, spans
+from searchclust.arrays import Array, offsets, spans
 from searchclust.search.expansion import LikeWord
 from searchclust.search.question import Question
 from searchclust.text import Corpus, fold, key, term_keys
 
 _NEAR = 3  # two words of the query are a pair where the second follows within so many tokens
+_SIEVE = 1 << 14
 
 
 class Counts(NamedTuple):
@@ -50,7 +51,7 @@ class Finder:
 
     def __init__(self, corpus: Corpus, question: Question, like: Sequence[LikeWord] = ()) -> None:
         self._tokens, words, languages = corpus.tokens, question.words, corpus.language_codes
-        terms, spellings = corpus.forms["term"].copy(), corpus.forms["spelling"].copy()
+        terms, spellings = corpus.forms["term"], corpus.forms["spelling"]
         typed = [list(map(key, as_typed(word.spellings))) for word in words]
         first = [own[:1] for own in typed]  # stemmers need accents, which the query may lack
         by_term = _holders(terms, [term_keys(w.spellings, languages).tolist() for w in words])
@@ -96,10 +97,12 @@ def _holders(form_keys: Array, wanted: Sequence[Sequence[int]]) -> Array:
     """Two rows: each form whose key is in one of the lists, and the number of that list."""
     keys = np.array([each for listed in wanted for each in listed], np.uint64)
     numbers = np.repeat(np.arange(len(wanted)), [len(listed) for listed in wanted])
-    keys, firsts = np.unique(keys, return_index=True)
-    places, found = locate(keys, form_keys)
-    forms = np.flatnonzero(found)
-    return np.array([forms, numbers[firsts][places[forms]]], np.int64)
+    # The keys' lowest bits rule out nearly all forms, which is quicker than searching for each.
+    possible = np.zeros(_SIEVE, bool)
+    possible[keys % _SIEVE] = True
+    forms = np.flatnonzero(possible.take((form_keys & np.uint64(_SIEVE - 1)).view(np.int64)))
+    rows, columns = np.nonzero(form_keys[forms, None] == keys)
+    return np.array([forms[rows], numbers[columns]], np.int64)
 
 
 def _holders_of_runs(corpus: Corpus, runs: Sequence[str]) -> Array:

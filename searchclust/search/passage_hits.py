@@ -13,17 +13,19 @@ from searchclust.arrays import Array, spans
 from searchclust.backend import Facets, Matches, Snapshot, commonest
 from searchclust.document import Document
 from searchclust.errors import NotFoundError
-from searchclust.query import UNDATED, sort_date, tree
+from searchclust.query import date_order, sort_date, tree
+from searchclust.search.expansion import LikeWord, like_words
 from searchclust.search.facets import facet_values
-from searchclust.search.hits import Findings
+from searchclust.search.hits import Findings, with_near_matches
 from searchclust.search.matches import Computed
+from searchclust.search.passage_matching import holders
 from searchclust.search.passage_scores import score_passages
 from searchclust.search.passages import Marker, Passage
 from searchclust.search.question import Question
-from searchclust.search.ranking import CANDIDATES, FEW, Search, find
+from searchclust.search.ranking import CANDIDATES, Search, find, wants_near_matches
 from searchclust.search.relevance import relevance
 from searchclust.settings import MAX_HITS
-from searchclust.text import SECTIONS, Analyzer, Corpus, is_unspaced
+from searchclust.text import Corpus
 from searchclust.text.passages import passage_spans
 
 _ID = re.compile(r"(?s)(?P<document>.*)#passage-(?P<number>[1-9]\d{0,8})")
@@ -55,55 +57,51 @@ class _Passages:
 def find_passages(snapshot: Snapshot, search: Search) -> Matches:
     """The passages of the matching documents that match by themselves, or nearly do."""
     documents = find(snapshot, replace(search, limit=MAX_HITS, sort="best", filters=()))
-    question = search.question.or_words(documents.words)
-    passages, scores = _candidates(documents, question)
+    search = replace(search, question=search.question.or_words(documents.words))
+    like = like_words(search.question.words, snapshot) if wants_near_matches(search, 0) else []
+    passages, scores = _candidates(documents, search.question, like)
     is_exact = is_match = np.ones(len(scores), bool)
-    if question.words and len(scores):
-        corpus = passages.corpus()
-        holds = partial(_holds, corpus, snapshot.analyzer, documents.words)
-        is_exact = is_match = holds(tree.all_of(question.exact, *question.plain))
-        if search.match == "any" and question.plain:
-            is_match = holds(tree.all_of(tree.any_of(*question.plain), *question.constraints))
-        pool = np.flatnonzero(is_match)[:CANDIDATES]
-        if (
-            search.match == "auto"
-            and question.plain
-            and len(pool) < (1 if question.constraints else FEW)
-        ):
-            near = np.flatnonzero(~is_match & holds(tree.all_of(*question.constraints)))
-            pool = np.append(pool, near)[:CANDIDATES]
-        if len(pool):
-            nowhere = np.zeros((len(pool), len(question.words)), bool)
-            judged = relevance(
-                corpus.take(pool), question, nowhere, is_exact[pool], snapshot.collection
-            )
-            is_match = is_match.copy()
-            is_match[pool] |= judged.is_relevant & (search.match == "auto")
-            scores = judged.scores.min() - 1 / (1 + scores)
-            scores[pool] = judged.scores
+    if search.question.words and len(scores):
+        is_exact, is_match, scores = _judged(snapshot, search, like, passages.corpus(), scores)
     if search.filters:
-        is_match = (
-            is_match
-            & snapshot.which([tree.all_of(*search.filters)], documents.ids)[0][passages.places]
-        )
+        passes = snapshot.which([tree.all_of(*search.filters)], documents.ids)[0]
+        is_match = is_match & passes[passages.places]
     order = np.flatnonzero(is_match)
     order = order[np.argsort(-scores[order], kind="stable")]
     if search.sort != "best":
-        dates = np.array([sort_date(document) for document in documents.documents], float)
-        dates = np.where(dates == UNDATED, np.inf, -dates if search.sort == "newest" else dates)
-        order = order[np.argsort(dates[passages.places[order]], kind="stable")]
+        dates = np.array([sort_date(document) for document in documents.documents])
+        order = order[date_order(dates[passages.places[order]], search.sort).argsort(kind="stable")]
     first = order[: search.limit]
-    matches = _as_matches(passages.take(first), scores[first].tolist())
-    assert matches.findings
-    findings = replace(
-        matches.findings,
-        exact_total=lambda: int(is_exact[order].sum()),
-        exact_hits=is_exact[first].tolist,
+    matches = replace(
+        _as_matches(passages.take(first), scores[first].tolist()),
+        total=len(order),
+        facets=partial(_facets, documents, passages.places[order]),
+        suggestion=documents.suggestion,
     )
-    facets = partial(_facets, documents, passages.places[order])
-    return replace(
-        matches, total=len(order), facets=facets, findings=findings, suggestion=documents.suggestion
-    )
+    return with_near_matches(matches, lambda: int(is_exact[order].sum()), is_exact[first].tolist)
+
+
+def _judged(
+    snapshot: Snapshot, search: Search, like: Sequence[LikeWord], corpus: Corpus, scores: Array
+) -> tuple[Array, Array, Array]:
+    """For passages in the order of their `scores`: which are exact, which match, and new scores."""
+    question, holds = search.question, partial(holders, corpus, snapshot.analyzer)
+    is_exact = holds(tree.all_of(question.exact, *question.plain))
+    is_match = is_exact.copy()
+    if search.match == "any" and question.plain:
+        is_match = holds(tree.all_of(tree.any_of(*question.plain), *question.constraints))
+    best = np.flatnonzero(is_match)[:CANDIDATES]
+    if wants_near_matches(search, int(is_match.sum())):
+        others = np.flatnonzero(~is_match & holds(tree.all_of(*question.constraints)))
+        best = np.append(best, others)[:CANDIDATES]
+    if len(best):
+        no_names = np.zeros((len(best), len(question.words)), bool)
+        learned = snapshot.collection
+        judged = relevance(corpus.take(best), question, like, no_names, is_exact[best], learned)
+        is_match[best] |= judged.is_relevant
+        scores = judged.scores.min() - 1 / (1 + scores)
+        scores[best] = judged.scores
+    return is_exact, is_match, scores
 
 
 def fetch_passages(snapshot: Snapshot, ids: Sequence[str], words: Sequence[str]) -> Matches | None:
@@ -122,13 +120,15 @@ def fetch_passages(snapshot: Snapshot, ids: Sequence[str], words: Sequence[str])
     return _as_matches(_Passages(documents, at, numbers), [0.0] * len(ids))
 
 
-def _candidates(documents: Matches, question: Question) -> tuple[_Passages, Array]:
+def _candidates(
+    documents: Matches, question: Question, like: Sequence[LikeWord]
+) -> tuple[_Passages, Array]:
     """The passages that hold anything sought, the best first. With no words, all in order."""
     whole, found = documents.whole(), [np.zeros((3, 0))]
     for corpus, places in whole.by_corpus():
         rows = whole.rows[places]
         if question.words:
-            owner, numbers, scores = score_passages(corpus, rows, question)
+            owner, numbers, scores = score_passages(corpus, rows, question, like)
         else:
             sizes = np.diff(corpus.passages.bounds)[rows]
             owner, numbers = np.arange(len(rows)).repeat(sizes), spans(0 * sizes, sizes)
@@ -139,47 +139,6 @@ def _candidates(documents: Matches, question: Question) -> tuple[_Passages, Arra
     return _Passages(documents, places[order].astype(int), numbers[order].astype(int)), scores[
         order
     ]
-
-
-def _holds(corpus: Corpus, analyzer: Analyzer, words: Sequence[str], query: tree.Query) -> Array:
-    """Which passages have what the query seeks in the text. The rest held for their documents."""
-    inner = partial(_holds, corpus, analyzer, words)
-    match query:
-        case tree.And(required):
-            return np.asarray(np.all([inner(part) for part in required], axis=0))
-        case tree.Or(alternatives) if any(tree.sought(query)):
-            in_text = [inner(part) for part in alternatives if any(tree.sought(part))]
-            return np.asarray(np.any(in_text, axis=0))
-        case tree.Boost(part):
-            return inner(part)
-        case tree.Word(None | "text", text) if not is_unspaced(text):
-            return _holders(
-                corpus,
-                np.flatnonzero(corpus.asked(np.arange(len(corpus.forms)), [text])[corpus.tokens]),
-            )
-        case tree.Word(None | "text", text) | tree.Phrase(None | "text", text):
-            return _holders_of_phrase(corpus, analyzer, text, getattr(query, "slop", 1))
-    return np.ones(len(corpus), bool)
-
-
-def _holders(corpus: Corpus, tokens: Array) -> Array:
-    holders = np.zeros(len(corpus), bool)
-    holders[corpus.bounds[::SECTIONS].searchsorted(tokens, "right") - 1] = True
-    return holders
-
-
-def _holders_of_phrase(corpus: Corpus, analyzer: Analyzer, text: str, slop: int) -> Array:
-    atoms, holders = corpus.atoms(), np.zeros(len(corpus), bool)
-    keys = atoms.keys
-    for language in corpus.language_codes:
-        first, *rest = analyzer.phrases([text], language).atoms().keys[:-SECTIONS]
-        ends = np.flatnonzero(keys == first)
-        for atom in rest:
-            places = np.flatnonzero(keys == atom)
-            before = np.append(-slop - 1, ends)[ends.searchsorted(places)]
-            ends = places[places - before <= slop]
-        holders |= _holders(corpus, atoms.firsts.searchsorted(ends, "right") - 1)
-    return holders
 
 
 def _as_matches(passages: _Passages, scores: list[float]) -> Matches:

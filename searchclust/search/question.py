@@ -1,6 +1,8 @@
 """What a query asks: which documents match it exactly, and which words make one relevant."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -18,6 +20,8 @@ from searchclust.text.normalize import character_runs
 from searchclust.text.stopwords import weak_keys
 
 _GENERIC = 0.5  # the weight of a word that fits any topic, such as "new" or "paper"
+# So do initials, and the words with which people ask a librarian for something.
+_SAYS_LITTLE = re.compile(r"(?i)[a-z]|interested|literature|publications")
 _SYNONYM = 0.8  # the weight of a synonym's words together, beside the typed word's 1
 _MOST_WORDS = 48  # of a pasted paragraph, only so many of the most telling words rank
 _MOST_RUNS = 96  # likewise, runs of characters
@@ -33,16 +37,12 @@ class QueryWord:
 
     text: str
     spellings: tuple[str, ...]  # the text, then its other spellings
-    share: float  # how much it says: less than 1 for a generic word, or for part of a synonym
+    share: float  # how much it says: less for a generic word or a synonym, more if it is repeated
     weight: float  # that share of its idf
     holders: int  # the documents whose text or catalogue fields hold it
     in_catalogue: tuple[tree.Word, ...] = ()  # the names or identifiers that it is, or is part of
     is_synonym: bool = False  # it was not typed
-
-    @property
-    def has_vector(self) -> bool:
-        """Any string gets a vector from its pieces, but that of a slip or nonsense is a guess."""
-        return is_whole_entry(self.text) or not self.text.isascii()
+    has_vector: bool = False  # one that can be trusted to find words of like meaning
 
 
 @dataclass(frozen=True)
@@ -139,15 +139,24 @@ def _with_weights(
     runs = [tree.Clue(run, "characters") for run in pieces[:_MOST_RUNS]]
     counts = dict(zip([*terms, *runs], snapshot.count([*terms, *runs]), strict=True))
     is_generic = among(np.array([key(stem(text)) for text in texts], "u8"), weak_keys("generic"))
+    is_generic |= np.array([bool(_SAYS_LITTLE.fullmatch(text)) for text in texts], bool)
+    repeats = Counter(map(stem, typed))
+    is_foreign = not set(main_languages(snapshot)) <= {"en", "zh"}
 
     words = []
     for clue, generic in zip(terms, is_generic.tolist(), strict=True):
         own, is_synonym = plain.get(clue.text), clue.text not in typed
         holders = counts[clue] + (own.catalogue_holders if own else 0)
         share = synonyms[clue.text] if is_synonym else _GENERIC if generic else 1
+        # A long query repeats the words that it is about.
+        share *= math.sqrt(repeats[stem(clue.text)] or 1)
         weight, names = share * _idf(holders, snapshot.size), own.in_catalogue if own else ()
+        # Any string gets a vector from its pieces. For English, that is a name or a slip.
+        has_vector = is_whole_entry(clue.text) or not clue.text.isascii() or is_foreign
         spellings = (clue.text, *clue.also)
-        words.append(QueryWord(clue.text, spellings, share, weight, holders, names, is_synonym))
+        words.append(
+            QueryWord(clue.text, spellings, share, weight, holders, names, is_synonym, has_vector)
+        )
     weights = {run: _idf(counts[run], snapshot.size) for run in runs}
     return replace(
         question,
@@ -216,10 +225,15 @@ def _sets_own_scores(query: tree.Query) -> bool:
     return isinstance(query, tree.Boost)
 
 
+def main_languages(snapshot: Snapshot) -> list[str]:
+    """Those that a good share of the documents are in."""
+    least = _MAIN_LANGUAGE * snapshot.size
+    return [code for code, documents in snapshot.languages.items() if documents >= least]
+
+
 def _without_stop_words(words: list[str], snapshot: Snapshot) -> list[str]:
     """Unless there are no others. In capitals, as in "WHO", a word is no stop word."""
-    main = [c for c, count in snapshot.languages.items() if count >= _MAIN_LANGUAGE * snapshot.size]
-    lists = [stop_words(code) for code in {"en", "zh", *main}]
+    lists = [stop_words(code) for code in {"en", "zh", *main_languages(snapshot)}]
     shouts = all(word.isupper() for word in words)
     kept = [
         word

@@ -20,7 +20,7 @@ from searchclust.query import tree
 from searchclust.search.best_passages import BestPassages
 from searchclust.search.clues import clues_for
 from searchclust.search.expansion import LikeWord, like_words
-from searchclust.search.hits import Findings
+from searchclust.search.hits import Findings, with_near_matches
 from searchclust.search.matches import chosen, joined
 from searchclust.search.passages import Marker, Passage
 from searchclust.search.question import Question
@@ -50,129 +50,130 @@ class Search:
 
 @dataclass(frozen=True)
 class _Ranked:
-    """The matches before filters apply. `best` covers the first of them, or is None."""
+    """The first matches in order, and what it takes to narrow them down."""
 
     matches: Matches
     query: tree.Query  # matches them all, and those past the limit
     near: frozenset[str] = frozenset()
     like: Sequence[LikeWord] = ()
-    best: BestPassages | None = None
-    rescored: int = 0  # how many of the first matches have a score of the second stage
+    rescored: Sequence[int] = ()  # the first matches' places among the `candidates`
+    candidates: BestPassages | None = None
 
 
 def find(snapshot: Snapshot, search: Search) -> Matches:
     """The first `limit` matches, with their `Findings`."""
-    question, is_narrowed = search.question, bool(search.filters) or search.sort != "best"
-    exact = tree.all_of(question.exact, *search.within)
-    matching = exact
+    question = search.question
+    exact = matching = tree.all_of(question.exact, *search.within)
     if search.match == "any" and question.plain:
         matching = tree.all_of(tree.any_of(*question.plain), *question.constraints, *search.within)
+
     if not question.words:
-        unscored = (tree.Boost(each, 0) for each in (*search.filters, *search.within))
-        own = question.exact if matching is exact else matching
-        ranked = _Ranked(
-            snapshot.search(tree.all_of(own, *unscored), search.limit, search.sort), matching
-        )
+        filtered = tree.all_of(matching, *(tree.Boost(each, 0) for each in search.filters))
+        ranked = _Ranked(snapshot.search(filtered, search.limit, search.sort), filtered)
+    elif search.filters or search.sort != "best":
+        ranked = _narrowed(snapshot, search, _by_relevance(snapshot, search, matching, CANDIDATES))
     else:
-        depth = CANDIDATES if is_narrowed else max(search.limit, CANDIDATES)
-        ranked = _by_relevance(snapshot, search, matching, depth)
-        if is_narrowed:
-            ranked = _narrowed(snapshot, search, ranked)
-    first = np.arange(min(search.limit, len(ranked.matches.ids)))
-    best = (
-        ranked.best.take(first) if ranked.best and len(first) <= len(ranked.best.numbers) else None
-    )
-    matches = presented(chosen(ranked.matches, first), question, ranked.like, best)
-    assert matches.findings
-    findings = matches.findings
-    if ranked.near or matching is not exact:
-        findings = replace(
-            findings,
-            exact_total=lambda: snapshot.count([tree.all_of(exact, *search.filters)])[0],
-            exact_hits=lambda: (
-                [id_ not in ranked.near for id_ in matches.ids]
-                if matching is exact
-                else snapshot.which([exact], matches.ids)[0].tolist()
-            ),
-        )
-    return replace(
-        matches, findings=findings, suggestion=partial(suggest, question, snapshot, matches)
-    )
+        ranked = _by_relevance(snapshot, search, matching, max(search.limit, CANDIDATES))
+
+    first = chosen(ranked.matches, np.arange(min(search.limit, len(ranked.matches.ids))))
+    known = (ranked.candidates, ranked.rescored[: search.limit]) if ranked.candidates else None
+    matches = presented(first, question, ranked.like, known)
+    matches = replace(matches, suggestion=partial(suggest, question, snapshot, matches))
+    if matching is exact and not ranked.near:
+        return matches
+
+    def exact_hits() -> Sequence[bool]:
+        if ranked.near:
+            return [id_ not in ranked.near for id_ in first.ids]
+        return list(snapshot.which([exact], first.ids)[0].tolist())
+
+    filtered = tree.all_of(exact, *search.filters)
+    return with_near_matches(matches, lambda: snapshot.count([filtered])[0], exact_hits)
 
 
 def presented(
     matches: Matches,
     question: Question,
     like: Sequence[LikeWord] = (),
-    known: BestPassages | None = None,
+    known: tuple[BestPassages, Sequence[int]] | None = None,
 ) -> Matches:
-    """The matches with the words to mark, and excerpts and snippets from their best passages."""
+    """The matches with the words to mark, and excerpts and snippets from their best passages.
+
+    `known` has the best passages of some documents, and the first matches' places among those.
+    """
     words = question.words_to_mark([*matches.words, *(each.text for each in like)])
-    question = question.or_words(words)
-    best = cache(lambda: known or BestPassages.find(matches.whole(), question, like))
     marker = cache(lambda: Marker(matches.whole().corpora, words))
+
+    @cache
+    def best() -> BestPassages:
+        found = BestPassages(matches.whole(), question.or_words(words), like)
+        if known:
+            found.learn_from(*known)
+        return found
+
+    numbers = cache(lambda: best().numbers().tolist())
 
     @cache
     def passages(rank: int) -> list[Passage]:
         document = matches.documents[rank]
         spans = passage_spans(document)
-        numbers = best().numbers[rank].tolist() if len(spans) > 1 else [0]
-        return [Passage.of(document, spans[n], marker()) for n in numbers if 0 <= n < len(spans)]
+        own = numbers()[rank] if len(spans) > 1 else [0]
+        return [Passage.of(document, spans[n], marker()) for n in own if 0 <= n < len(spans)]
 
+    findings = Findings(lambda: best().for_snippets, passages)
     return replace(
-        matches,
-        words=words,
-        corpus=lambda: best().for_grouping(words),
-        findings=Findings(lambda: best().for_snippets, passages),
+        matches, words=words, corpus=lambda: best().for_grouping(words), findings=findings
     )
 
 
 def _by_relevance(snapshot: Snapshot, search: Search, matching: tree.Query, depth: int) -> _Ranked:
     question = search.question
     found = snapshot.search(tree.Ranked(matching, clues_for(question)), depth)
-    sure = min(len(found.ids), CANDIDATES)  # these are matches, however little they score
-    size, like = sure, []
-    # A query that also has quotes, fields or operators is loosened only if it finds nothing.
-    if (
-        search.match == "auto"
-        and question.plain
-        and found.total < (1 if question.constraints else FEW)
-    ):
+    sure = min(len(found.ids), CANDIDATES)  # so many are matches, however little they score
+    rest = np.arange(sure, len(found.ids))
+    like: Sequence[LikeWord] = ()
+    if wants_near_matches(search, found.total):
         like = like_words(question.words, snapshot)
-        limits = tree.all_of(*question.constraints, *search.within)
-        wider = tree.Ranked(limits, clues_for(question, like), needs_clue=True)
         if like or question.runs or len(question.words) > 1 or question.constraints:
+            limits = tree.all_of(*question.constraints, *search.within)
+            wider = tree.Ranked(limits, clues_for(question, like), needs_clue=True)
             found = joined(found, snapshot.search(wider, CANDIDATES))
-        size = min(len(found.ids), CANDIDATES)
-    candidates = chosen(found, np.arange(size))
-    if not size or (
-        size == sure and question.is_one_word and candidates.whole().longest_text <= LONG_TEXT
-    ):
+    candidates = chosen(found, np.arange(min(len(found.ids), CANDIDATES)))
+    size = len(candidates.ids)
+    if not size or (size == sure and question.is_one_word):
         # BM25 ranks one word as well as anything, and leaves all its senses among the hits.
         return _Ranked(found, matching)
 
-    best = BestPassages.find(candidates.whole(), question, like)
-    is_exact = np.arange(size) < sure if search.match != "any" else np.zeros(size, bool)
-    judged = relevance(
-        best.for_ranking,
+    best = BestPassages(candidates.whole(), question, like)
+    # A book holds the words of almost any question somewhere, which says nothing of one passage.
+    is_exact = (np.arange(size) < sure) & (best.documents.text_lengths <= LONG_TEXT)
+    scores, is_relevant = relevance(
+        best.for_ranking(),
         question,
+        like,
         _in_catalogue(snapshot, question, candidates.ids),
-        is_exact,
+        is_exact & (search.match != "any"),
         snapshot.collection,
         closeness(search.encode(question), candidates.documents),
     )
-    order = np.argsort(-judged.scores, kind="stable")
-    order = order[(order < sure) | judged.is_relevant[order]]
+    order = np.argsort(-scores, kind="stable")
+    order = order[(order < sure) | is_relevant[order]]
     near = frozenset(found.ids[place] for place in order[order >= sure].tolist())
     query = tree.any_of(matching, tree.OneOf(tree.ID, tuple(near))) if near else matching
-    rest = np.arange(size, len(found.ids) if size == sure else size)
     matches = replace(
         chosen(found, np.append(order, rest)),
-        scores=_with_rest(judged.scores[order].tolist(), found.scores[size : size + len(rest)]),
+        scores=scores[order].tolist()
+        + [_below(scores.min(), found.scores[n]) for n in rest.tolist()],
         total=found.total + len(near),
         facets=partial(snapshot.facets, query) if near else found.facets,
     )
-    return _Ranked(matches, query, near, like if near else (), best.take(order), len(order))
+    return _Ranked(matches, query, near, like if near else (), order.tolist(), best)
+
+
+def wants_near_matches(search: Search, exact: int) -> bool:
+    """A query that also has quotes, fields or operators is loosened only if it finds nothing."""
+    few = 1 if search.question.constraints else FEW
+    return search.match == "auto" and bool(search.question.plain) and exact < few
 
 
 def _narrowed(snapshot: Snapshot, search: Search, ranked: _Ranked) -> _Ranked:
@@ -183,8 +184,8 @@ def _narrowed(snapshot: Snapshot, search: Search, ranked: _Ranked) -> _Ranked:
     found = snapshot.search(query, max(search.limit, CANDIDATES), search.sort)
     if ranked.rescored:
         top = ranked.matches
-        ranks = {id_: rank for rank, id_ in enumerate(top.ids[: ranked.rescored])}
-        floor = top.scores[ranked.rescored - 1]
+        ranks = {id_: rank for rank, id_ in enumerate(top.ids[: len(ranked.rescored)])}
+        floor = top.scores[len(ranks) - 1]
         scores = [
             top.scores[ranks[id_]] if id_ in ranks else _below(floor, score)
             for id_, score in zip(found.ids, found.scores, strict=True)
@@ -193,16 +194,12 @@ def _narrowed(snapshot: Snapshot, search: Search, ranked: _Ranked) -> _Ranked:
         if is_best_first:
             order = np.argsort([ranks.get(id_, len(ranks)) for id_ in found.ids], kind="stable")
             found = chosen(found, order)
-    return replace(ranked, matches=found, best=None)
-
-
-def _with_rest(rescored: list[float], rest: Sequence[float]) -> list[float]:
-    return rescored + [_below(rescored[-1], score) for score in rest]
+    return replace(ranked, matches=found, candidates=None)
 
 
 def _below(floor: float, score: float) -> float:
     """A score of the first stage on a scale that keeps its order, and stays under `floor`."""
-    return floor - 1 / (1 + score)
+    return float(floor) - 1 / (1 + score)
 
 
 def _in_catalogue(snapshot: Snapshot, question: Question, ids: Sequence[str]) -> Array:

@@ -8,7 +8,7 @@ from itertools import groupby
 from searchclust.backend import Matches, Snapshot
 from searchclust.query import catalogue, syntax, tree
 from searchclust.search.question import Question
-from searchclust.search.variants import other_spellings
+from searchclust.search.variants import is_whole_entry, other_spellings
 from searchclust.text import fold, is_unspaced, stop_words
 from searchclust.text.forms import LETTER
 from searchclust.text.normalize import HAN, simplify
@@ -88,7 +88,9 @@ def _mended(word: tree.Word, holders: int, snapshot: Snapshot) -> str | None:
     ordinary = in_text and len(spelling) >= _LONG and word.text[1:].islower()  # no name or acronym
     if holders and not (ordinary and holders <= min(_RARE, snapshot.size / _COMMONER)):
         return None
-    for edits in (1,) if holders or len(spelling) < _LONG else (1, 2):
+    # A real word that the index lacks is seldom two slips away from what was meant.
+    is_word = holders or is_whole_entry(spelling)
+    for edits in (1,) if is_word or len(spelling) < _LONG else (1, 2):
         counts = snapshot.near_spellings(tree.Fuzzy(word.field, spelling, edits))
         best = max(counts, key=counts.__getitem__, default=None)
         if best and counts[best] > _COMMONER * holders:

@@ -42,10 +42,16 @@ class AnalysedDocuments:
         return AnalysedDocuments(self.corpora, self.homes[places], self.rows[places])
 
     @cached_property
+    def text_lengths(self) -> Array:
+        """The number of tokens in each document's text."""
+        lengths = np.zeros(len(self), np.int64)
+        for corpus, places in self.by_corpus():
+            lengths[places] = corpus.text_lengths(self.rows[places])
+        return lengths
+
+    @property
     def longest_text(self) -> int:
-        """In tokens."""
-        lengths = (corpus.text_lengths(self.rows[places]) for corpus, places in self.by_corpus())
-        return max((int(each.max()) for each in lengths), default=0)
+        return int(self.text_lengths.max(initial=0))
 
     def by_corpus(self) -> Iterator[tuple[Corpus, Array]]:
         """Each corpus that is in use, with the places of its documents among these."""

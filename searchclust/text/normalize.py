@@ -16,6 +16,7 @@ UNSPACED = HAN + HIRAGANA + KATAKANA + HANGUL + SOUTHEAST_ASIAN
 ACCENTS = "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670\u00ad\u200c\u200d"
 
 _HAN = re.compile(f"[{HAN}]")
+_HAN_OR_KATAKANA = re.compile(f"[{HAN}{KATAKANA}]")
 _SOUTHEAST_ASIAN = re.compile(f"[{SOUTHEAST_ASIAN}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile(f"[{ACCENTS}]")
@@ -59,7 +60,7 @@ def simplify(text: str) -> str:
 
     One character becomes one, so places in the result are places in the text.
     """
-    return text.translate(_SIMPLIFIED)
+    return text.translate(_SIMPLIFIED) if _HAN_OR_KATAKANA.search(text) else text
 
 
 def without_markup(text: str) -> str:

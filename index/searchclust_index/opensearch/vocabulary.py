@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from searchclust.search.expansion import forms_with_vectors
+from searchclust.features import forms_with_vectors
 from searchclust.text import Corpus, Strings
 
 _MOST_WORDS = 300_000

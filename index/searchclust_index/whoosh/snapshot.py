@@ -14,7 +14,7 @@ from searchclust.backend import Facets, Matches, Sort
 from searchclust.errors import DamagedIndexError
 from searchclust.features import Collection
 from searchclust.lazy import Memo, cached_property
-from searchclust.query import UNDATED, limits, tree
+from searchclust.query import date_order, limits, tree
 from searchclust.text import Analyzer, Corpus
 from searchclust_index.records import decode_document
 from searchclust_index.whoosh.arrayfile import ArrayFile
@@ -101,7 +101,7 @@ class FolderSnapshot:
     def search(self, query: tree.Query, limit: int, sort: Sort = "best") -> Matches:
         evaluator = self._evaluator()
         matched, scores = evaluator.run(query)
-        first = -scores if sort == "best" else _date_order(self.parts.dates[matched], sort)
+        first = -scores if sort == "best" else date_order(self.parts.dates[matched], sort)
         best = np.arange(len(matched))
         if len(matched) > limit:
             best = np.flatnonzero(first <= np.partition(first, limit - 1)[limit - 1])
@@ -213,8 +213,3 @@ class FolderSnapshot:
             partial(facets, self.parts, matched),
             analysed,
         )
-
-
-def _date_order(dates: Array, sort: Sort) -> Array:
-    """Numbers that are lowest for the dates that come first."""
-    return np.where(dates == UNDATED, np.inf, -dates if sort == "newest" else dates)
