@@ -8,6 +8,7 @@ from searchclust.text import SECTIONS, TEXT
 
 # How many hits must share some text. A passage that fewer share is more often a quotation.
 _EDGE_HITS, _PASSAGE_HITS = 3, 4
+_PASSAGE_SHARE = 0.005  # of the hits, if that is more: in a large set, quotations spread further
 _PASSAGE = 6  # words in a row that unrelated texts do not share by chance
 _EDGE = 2  # clauses at each end of a text, where bylines and footers stand
 _LEAST_BODY = 8  # words in a text; in a shorter one, the ends are the text itself
@@ -37,7 +38,9 @@ def _in_passages(keys: Array, sections: Array) -> Array:
     """The places of the words in any run of `_PASSAGE` words that is widely shared."""
     count = len(keys) - _PASSAGE + 1
     hashes = run_hashes(keys, np.arange(count), _PASSAGE)
-    starts = np.flatnonzero(_is_widely_shared(hashes, sections[:count] // SECTIONS, _PASSAGE_HITS))
+    hits = sections[:count] // SECTIONS
+    least = max(_PASSAGE_HITS, int(_PASSAGE_SHARE * hits[-1]))
+    starts = np.flatnonzero(_is_widely_shared(hashes, hits, least))
     own = sections[starts]
     starts = starts[(own % SECTIONS == TEXT) & (own == sections[starts + _PASSAGE - 1])]
     return spans(starts, starts + _PASSAGE)
