@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from searchclust.arrays import Array, offsets, owners, run_starts
+from searchclust.arrays import Array, owners, run_starts
 from searchclust.features.matrices import Matrix, count_pairs
 from searchclust.features.tokens import Role, Tokens
 from searchclust.lazy import cached_property
@@ -74,15 +74,6 @@ class Phrases:
         """Phrases × hits: how often each occurs in each."""
         shape = len(self), int(self.tokens.hits[-1]) + 1
         return count_pairs(owners(self.bounds), self.tokens.hits[self.starts], shape)
-
-    @cached_property
-    def holders(self) -> tuple[Array, Array]:
-        """The hits that hold each phrase, phrase by phrase, and the bounds of each one's."""
-        hits = self.tokens.hits.take(self.starts)
-        fresh = np.ones(len(hits), bool)
-        fresh[1:] = hits[1:] != hits[:-1]
-        fresh[self.bounds[:-1]] = True
-        return hits[fresh], offsets(fresh)[self.bounds]
 
     @cached_property
     def terms(self) -> Array:

@@ -13,6 +13,7 @@ from searchclust.text.languages import CODES
 _SHORTLIST = 4  # fields for each group
 _FIELD, _CLASS = 2.4, 1.4  # the worth of "Chemistry", and of the broader "Science"
 _CLOSENESS = (0.08, 0.22)  # a field counts for nothing below this range, and fully above it
+_SHARED = (0.13, 0.33)  # a field loses its worth as its cosine with other hits rises through this
 _OUTSIDE_WEIGHT = 0.7  # how much a field loses by its share of the other groups' hits
 _UNNAMED = 0.55  # its worth if no hit of the group has its name, which would confirm it
 _YIELDING = 0.95  # how much it loses if the group's best phrase is in every hit
@@ -37,6 +38,10 @@ def field_candidates(groups: Groups) -> list[list[Candidate]]:
     share = np.maximum((inside - 1) / groups.sizes - outside, 0)
     worth = np.where(table.covers.sum(axis=1) > 1, _CLASS, _FIELD)
     worth *= _OF_SNIPPETS if request.snippets else 1
+    # A field that the hits outside the group are near too is the subject of the whole list.
+    cosines = request.features.pretrained_hits @ table.vectors.T
+    elsewhere = (1 - groups.members) @ cosines / np.maximum(groups.others, 1)
+    worth = worth * np.interp(elsewhere, _SHARED, (1, 0))
     scores = worth * share * (inside / (everywhere + 1)) ** PRECISION_POWER
 
     scores[~_named_in_hits(groups, [terms[language] for terms in table.terms])] *= _UNNAMED

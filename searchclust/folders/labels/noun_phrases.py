@@ -19,6 +19,7 @@ _ENDS_IN_HEADING = 1.15
 _ONE_VAGUE_WORD, _VAGUE_WORDS = 0.03, 0.2  # "Results"; "Experimental Results"
 _VAGUE_AND_QUERY = 0.6  # "Attention Mechanism" is a fair name for some hits of "attention"
 _WITH_QUERY = 1.3  # such a phrase says how its hits bear on the query: "Gender Bias" for "bias"
+_STUTTER = 0.2  # if its first word comes again
 _BOILERPLATE = 0.1  # for each such word
 _SAME_NEIGHBOUR = 0.15  # if the same word always stands beside it
 
@@ -80,6 +81,8 @@ class NounPhrases:
         whole[last_is_heading] *= _ENDS_IN_HEADING
         whole[heading] = 1  # "Hockey" is a whole name even in "hockey team"
         whole *= 1 - (1 - _SAME_NEIGHBOUR) * stuck**2
+        # Code and tables repeat a word where prose would not: "decimal import decimal".
+        whole[(terms[:, 1:] == terms[:, :1]).any(axis=1)] *= _STUTTER
         worth = mean(fits) * whole * _informativeness(tokens, terms, grammar.classes)
         return cls(tokens, terms, worth, heading, starts, fits, bounds, grammar.classes)
 

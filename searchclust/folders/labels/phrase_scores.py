@@ -17,9 +17,13 @@ from searchclust.text import SECTIONS, TITLE
 
 _SHORTLIST = 12  # phrases for each group
 _SHARE_POWER = 0.7
-_EXAMPLE = 0.18  # a phrase with a smaller share is likely to be an example, and loses in proportion
+# A phrase with a smaller share is likely to be an example, and loses in proportion. Snippets have
+# too few words for so many to share one.
+_EXAMPLE, _SNIPPET_EXAMPLE = 0.3, 0.18
 _BY_CHANCE = 0.8  # hits that are not counted towards a share, as one hit may hold anything
 _TITLE_WEIGHT = 2.0  # how much a hit counts towards the share if its title has the phrase
+# A phrase in most titles gains up to this factor, as its share of them rises through this range.
+_IN_TITLES, _TITLE_SHARES = 4.0, (0.35, 0.9)
 _UNTITLED = 0.6  # how much the share counts if no title has the phrase, unless it is a heading
 _QUERY_WEIGHT = 0.3  # of the query's words in a phrase's vector
 _OTHER_LANGUAGE = 0.1  # the worth of a phrase that only hits in other languages hold
@@ -69,7 +73,9 @@ def _scores_by_counts(groups: Groups, phrases: NounPhrases) -> tuple[Array, Arra
     first[1:] = hits[1:] != hits[:-1]
     first[phrases.bounds[:-1]] = True
     starts, hits, bounds = phrases.starts[first], hits[first], offsets(first)[phrases.bounds]
-    titled = tokens.in_title.take(starts) & _first_with_title(tokens).take(hits)
+    titled = tokens.in_title.take(starts)
+    title_share = _members_among(membership, hits[titled], offsets(titled)[bounds]) / groups.sizes
+    titled &= _first_with_title(tokens).take(hits)
 
     inside = _members_among(membership, hits, bounds)
     in_titles = _members_among(membership, hits[titled], offsets(titled)[bounds])
@@ -90,7 +96,9 @@ def _scores_by_counts(groups: Groups, phrases: NounPhrases) -> tuple[Array, Arra
     worth[~foreign & (tokens.corpus.forms["language"][forms] != groups.language)] *= _OTHER_SCRIPT
 
     scores = worth * share**_SHARE_POWER * precision**PRECISION_POWER
-    return scores * np.minimum(plain_share / _EXAMPLE, 1), plain_share
+    scores *= np.interp(title_share, _TITLE_SHARES, (1, _IN_TITLES))
+    least = _SNIPPET_EXAMPLE if groups.request.snippets else _EXAMPLE
+    return scores * np.minimum(plain_share / least, 1), plain_share
 
 
 def _members_among(membership: Array, hits: Array, bounds: Array) -> Array:
