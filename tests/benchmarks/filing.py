@@ -25,16 +25,22 @@ def draw(documents, seed):
     return [{k: v for k, v in each.items() if k != "label"} for each in sample], classes, examples
 
 
-def by_refresh(sample, examples):
+def by_refresh(sample, examples, *, named=False):
     """Folders are made of the examples alone. The other documents are then indexed."""
     known = {id_ for ids in examples.values() for id_ in ids}
     with indexed([each for each in sample if each["id"] in known]) as index:
         saved = index.save("classes", index.find("*"))
-        # The labels say nothing, since the rival cannot learn from them.
-        names = {saved.add_folder(f"#{n}", examples[c]).id: c for n, c in enumerate(examples)}
+        # By default the labels say nothing, since the rival cannot learn from them.
+        labels = {c: c if named else f"#{n}" for n, c in enumerate(examples)}
+        names = {saved.add_folder(labels[c], examples[c]).id: c for c in examples}
         index.add([each for each in sample if each["id"] not in known])
         saved.refresh()
         return {hit.id: names[folder.id] for folder in saved.folders for hit in folder.hits}
+
+
+def with_labels(sample, examples):
+    """The same, with each class's name as its folder's label."""
+    return by_refresh(sample, examples, named=True)
 
 
 def by_adding(sample, examples):
@@ -107,7 +113,7 @@ def speed(data, draws):
 
 
 def main():
-    methods = {method.__name__: method for method in (by_refresh, by_adding, by_svm)}
+    methods = {method.__name__: method for method in (by_refresh, with_labels, by_adding, by_svm)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--only", choices=[*methods, "speed"], action="append")

@@ -1,7 +1,7 @@
 """Files hits into the saved folders, one level at a time."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 import numpy as np
@@ -16,13 +16,17 @@ from searchclust.text import key
 
 # How much a hit counts as an example of its folder, by who filed it.
 _WEIGHTS = {"person": 4, "search": 1, "example": 0.5}
-_LABEL_WEIGHT = 2  # of a label that a person wrote, taken as one more example
+_LABEL_WEIGHT = 4  # of a label that a person wrote, taken as one more example
 # Time and memory grow as the square of the hits that are compared, so both kinds are bounded.
-_BATCH, _EXAMPLES, _LEAST_EXAMPLES = 2000, 1000, 10
+_BATCH, _EXAMPLES, _LEAST_EXAMPLES = 2000, 600, 10
+_FEW_EXAMPLES = 8  # for each folder on average; with fewer, the hits are read thoroughly
 _SEEDS = 8  # hits that stand in as the examples of a folder that has only a label
 _NEAR_LABEL = 0.3  # the least likeness of a seed to its label
-_NEAR_BEST = 0.6  # and the least share of the best seed's
+_NEAR_BEST = 0.5  # and the least share of the best seed's
 _FIT_TO_LEAVE = 0.8  # that a hit needs in a new folder, to leave the one that it is in
+_MOST_RIVALS = 100  # sub-folders that a new folder is compared with
+
+Choice = tuple[str, float]  # a folder, and the hit's strength in it
 
 
 class Filer:
@@ -40,44 +44,67 @@ class Filer:
         self, ids: Sequence[str], parent: str | None = None, space: HitSpace | None = None
     ) -> None:
         """Each hit goes as far down as it fits. `space` is that of the level above."""
-        if not self._outline.children[parent]:
+        if not (folders := self._outline.children[parent]):
             return
-        for used, choices in self._choices(ids, parent, space):
-            arrivals = defaultdict[str, list[str]](list)
-            for id_, (folder, fit) in choices.items():
-                self._draft.file(id_, [folder], "example", fit)
-                arrivals[folder].append(id_)
-            for folder, own in arrivals.items():
-                self.file(own, folder, used)
+        choices, space = self._choices(ids, folders, self._kept_out(parent), space)
+        arrivals = defaultdict[str, list[str]](list)
+        for id_, (folder, fit) in choices.items():
+            self._draft.file(id_, [folder], "example", fit)
+            arrivals[folder].append(id_)
+        for folder, own in arrivals.items():
+            self.file(own, folder, space)
 
     def gather(self, ids: Sequence[str], parent: str | None, wanted: Collection[str]) -> None:
         """Moves only those hits that fit one of the `wanted` folders best."""
-        for _, choices in self._choices(ids, parent, None):
-            for id_, (folder, fit) in choices.items():
-                is_filed = id_ in self._members and parent not in self._members[id_].folders
-                is_filed = is_filed and bool(self._members[id_].folders)
-                if folder in wanted and (fit >= _FIT_TO_LEAVE or not is_filed):
-                    self._draft.file(id_, [folder], "example", fit)
+        siblings, kept_out = self._outline.children[parent], self._kept_out(parent)
+        homes = {id_: set(each.folders) - {parent} for id_, each in self._members.items()}
+
+        def moving(ids: Sequence[str], folders: Sequence[str]) -> dict[str, Choice]:
+            choices, _ = self._choices(ids, folders, kept_out)
+            return {
+                id_: (folder, fit)
+                for id_, (folder, fit) in choices.items()
+                if folder in wanted and (fit >= _FIT_TO_LEAVE or not homes.get(id_))
+            }
+
+        moves = moving(ids, siblings)
+        # A narrow new folder easily beats a broad one, so it must also beat the hit's sub-folder.
+        rivals = Counter(folder for id_ in moves for folder in sorted(homes.get(id_, ()), key=str))
+        if deep := {id_ for id_ in moves if homes.get(id_, set()).difference(siblings)}:
+            narrow = [folder for folder, _ in rivals.most_common(_MOST_RIVALS) if folder]
+            sure = moving(list(moves), list(dict.fromkeys([*sorted(wanted), *narrow])))
+            moves = {id_: move for id_, move in moves.items() if id_ in sure or id_ not in deep}
+        for id_, (folder, fit) in moves.items():
+            self._draft.file(id_, [folder], "example", fit)
+
+    def _kept_out(self, parent: str | None) -> list[str]:
+        """The hits that a person has put in none of the folders below this one."""
+        unfiled = self._outline.own[parent] + (self._excluded if parent is None else [])
+        return [id_ for id_ in unfiled if self._members[id_].filed_by == "person"]
 
     def _choices(
-        self, ids: Sequence[str], parent: str | None, known: HitSpace | None
-    ) -> Iterator[tuple[HitSpace, dict[str, tuple[str, float]]]]:
-        """For each batch, its space, and the sub-folder and strength of each hit that fits one."""
-        folders, entries = self._outline.children[parent], self._draft.folders
+        self,
+        ids: Sequence[str],
+        folders: Sequence[str],
+        kept_out: list[str],
+        space: HitSpace | None = None,
+    ) -> tuple[dict[str, Choice], HitSpace | None]:
+        """The choice for each hit that fits a folder, and the last space that was used.
+
+        The `space` that is given serves if it has all the hits that are needed.
+        """
+        outline, choices = self._outline, dict[str, Choice]()
         most = max(_EXAMPLES // len(folders), _LEAST_EXAMPLES)
-        members = [self._sample(self._outline.hits[folder], most) for folder in folders]
-        kept_out = self._outline.own[parent] + (self._excluded if parent is None else [])
-        kept_out = self._sample(
-            [i for i in kept_out if self._members[i].filed_by == "person"], most
-        )
-        labels = [
-            entries[f].label for f in self._outline.below(parent) if entries[f].named_by_person
-        ]
+        members = [self._sample(outline.hits[folder], most) for folder in folders]
+        kept_out = self._sample(kept_out, most)
+        entries = (outline.folders[id_] for top in folders for id_ in (top, *outline.below(top)))
+        labels = list(dict.fromkeys(entry.label for entry in entries if entry.named_by_person))
+        has_few = sum(map(len, members)) < _FEW_EXAMPLES * len(folders)
         count = -(-len(ids) // _BATCH)
         for batch in (ids[start::count] for start in range(count)):
-            needed, space = [*chain(*members), *kept_out, *batch], known
+            needed = [*chain(*members), *kept_out, *batch]
             if space is None or not space.asked.keys() >= set(needed):
-                space = HitSpace(self._snapshot, needed, self._words, list(dict.fromkeys(labels)))
+                space = HitSpace(self._snapshot, needed, self._words, labels, thorough=has_few)
             if not len(rows := space.rows_of(batch)):
                 continue
             examples, seeds = self._examples(space, folders, members, kept_out, rows)
@@ -85,7 +112,8 @@ class Filer:
             strengths = fits.astype(float).clip(0.01, 1).round(3)
             found = zip(rows.tolist(), chosen.tolist(), strengths.tolist(), strict=True)
             by_row = {row: (folders[n], fit) for row, n, fit in found if n != NOWHERE} | seeds
-            yield space, {space.matches.ids[row]: choice for row, choice in by_row.items()}
+            choices |= {space.matches.ids[row]: choice for row, choice in by_row.items()}
+        return choices, space
 
     def _sample(self, ids: list[str], most: int) -> list[str]:
         """A person's latest corrections first, and then any."""
@@ -103,12 +131,12 @@ class Filer:
         members: Sequence[list[str]],
         kept_out: list[str],
         candidates: Array,
-    ) -> tuple[Examples, dict[int, tuple[str, float]]]:
+    ) -> tuple[Examples, dict[int, Choice]]:
         """Also gives the rows that were taken as seeds, each with its folder and strength."""
         weights = np.zeros((space.features.size, len(folders)), np.float32)
         corrections = np.zeros((len(weights), len(folders) + 1), bool)
         corrections[space.rows_of(kept_out), -1] = True
-        seeds: dict[int, tuple[str, float]] = {}
+        seeds: dict[int, Choice] = {}
         for n, (folder, ids) in enumerate(zip(folders, members, strict=True)):
             filers = [self._members[id_].filed_by for id_ in ids if id_ in space.rows]
             rows, entry = space.rows_of(ids), self._draft.folders[folder]

@@ -39,7 +39,6 @@ class SavedFolders:
     def __init__(self, index: Index, record: Record) -> None:
         self._index, self._records = index, Records(index.store.shelf)
         self._view: View | None = None
-        self._proposed: tuple[View, list[Proposal]] | None = None
         self._show(record)
 
     def __repr__(self) -> str:
@@ -94,9 +93,7 @@ class SavedFolders:
     def proposals(self) -> list[Proposal]:
         """Folders for the subjects that have gathered in Other. `accept` makes one."""
         view = self.view
-        if not self._proposed or self._proposed[0] is not view:
-            self._proposed = view, proposals(self._index, view)
-        return self._proposed[1]
+        return view.memo.get(Proposal, lambda: proposals(self._index, view))
 
     @property
     def published(self) -> bool:
@@ -142,7 +139,8 @@ class SavedFolders:
 
     def summary(self) -> list[SummaryRow]:
         """A row for each folder: its count, years, distinctive words and most typical papers."""
-        return summary(self.view)
+        view = self.view
+        return view.memo.get(SummaryRow, lambda: summary(view))
 
     def export(self, format: str = "json", folder: FolderName | None = None) -> str:
         """A file's content: "json" for `Index.import_saved`; "summary", which is CSV; "html"; or

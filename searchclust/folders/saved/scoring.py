@@ -6,22 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from searchclust.arrays import Array, unit_rows
+from searchclust.features import Matrix
 from searchclust.folders.saved.space import HitSpace
 
 NOWHERE = -1
-_ROUNDS = 3  # in which the centres move towards the hits that they attract
-_EXAMPLES_SHARE = 0.3  # of a moved centre, however many hits it attracts
+_EXAMPLES_SHARE = 0.15  # of a moved centre, however many hits it attracts
 _WORDS_WEIGHT = 3  # cosines by words are smaller than those by meaning
 _TEMPERATURE = 0.05  # a lead of this much makes a folder e times as likely
 # A hit's fit is measured against that of a usual example, which is taken as at least this.
 _LEAST_USUAL = 0.3
 # The least fit that a hit needs lies between these shares of the usual one.
-_LENIENT, _STRICT = 0.2, 0.7
-_POOR = 0.6  # the more hits fit worse than this share, the stricter the limit
+_LENIENT, _STRICT = 0.1, 0.7
+_POOR = 0.6  # a fit below this is poor
+_POOR_BY_CHANCE = 0.2  # the share of poor fits that comes of having few examples
+_EXCESS = 1.5  # how much stricter the limit is for the share beyond that
 _APART = 0.6  # how much stricter it is for a hit whose neighbours are all unfiled too
 _CORRECTION_WEIGHT = 3
 _DOUBT = 0.1  # the lead that Other needs: a hit may be kept out for other reasons than its subject
-_SLIGHT = 0.25  # a correction that is no more like a hit than this says nothing about it
+_SLIGHT = 0.35  # a correction that is no more like a hit than this says nothing about it
 
 
 @dataclass(frozen=True)
@@ -48,35 +50,42 @@ def choose(space: HitSpace, examples: Examples, rows: Array) -> Choices:
     2. The centres move towards the other hits, which makes up for having few examples.
     3. A hit that is most like one that a person filed follows that one.
     """
-    weights = examples.weights / np.maximum(examples.weights.sum(axis=0), 1e-9)
-    is_example = weights.any(axis=1)
-    if not is_example.any() or not len(rows):
+    has_examples, is_example = examples.weights.any(axis=0), examples.weights.any(axis=1)
+    if not has_examples.any() or not len(rows):
         return Choices(np.full(len(rows), NOWHERE), np.zeros(len(rows)))
-    vectors = _centred(space.smoothed, np.union1d(np.flatnonzero(is_example), rows))
+    # Only these rows of the space take part. `own` has the places of `rows` among them.
+    used = np.union1d(np.flatnonzero(is_example), rows)
+    own, weights = used.searchsorted(rows), examples.weights[used]
+    weights /= weights.sum(axis=0).clip(1e-9)
+    vectors = _centred(space.smoothed, used)
     cosines = _cosines(vectors, weights)
     in_company = (weights > 0) & (weights < 1)
     usual = max(np.median(cosines[in_company]) if in_company.any() else 0.5, _LEAST_USUAL)
-    fits = cosines[rows] / usual
-    least = _least_fits(space, is_example, rows, fits.max(axis=1))
+    fits = cosines[own] / usual
+    best_fits = fits.max(axis=1)
+    least = _least_fits(space, is_example, rows, best_fits)
 
-    welcome = np.zeros(len(weights), bool)
-    welcome[rows] = (fits.max(axis=1) >= least) & ~is_example[rows]
-    scores = _after_moving(space, vectors, weights, welcome)[rows]
+    welcome = np.zeros(len(used), bool)
+    welcome[own] = (best_fits >= least) & ~is_example[rows]
+    rounds = [vectors] * 2
+    if space.is_thorough:  # finer contrasts can be trusted once the centres have many hits
+        rounds += [_centred(space.whitened, used)] * 3
+    scores = _after_moving(rounds, space.features.tfidf[used], weights, welcome)
     pull = _pull_of_corrections(space, examples, rows)
-    best = np.where(weights.any(axis=0), scores + pull[:, :-1], -np.inf).argmax(axis=1)
+    best = np.where(has_examples, scores[own] + pull[:, :-1], -np.inf).argmax(axis=1)
     each = np.arange(len(rows))
-    fit = fits.max(axis=1) + (pull[each, best] - pull[:, -1]) / usual
-    own_fit = fits[each, best] + pull[each, best] / usual
-    return Choices(np.where(fit >= least, best, NOWHERE), own_fit)
+    is_filed = best_fits + (pull[each, best] - pull[:, -1]) / usual >= least
+    return Choices(np.where(is_filed, best, NOWHERE), fits[each, best] + pull[each, best] / usual)
 
 
 def _centred(vectors: Array, rows: Array) -> Array:
-    """Less what these rows share, which for sub-folders is the subject of their parent."""
+    """These rows less what they share, which for sub-folders is the subject of their parent."""
     share = 1 - len(rows) / len(vectors)  # the vectors of the whole space are centred already
-    return unit_rows(vectors - share * vectors[rows].mean(axis=0)) if share > 0.1 else vectors
+    own: Array = vectors[rows]
+    return unit_rows(own - share * own.mean(axis=0)) if share > 0.1 else own
 
 
-def _cosines(vectors: Array, weights: Array) -> Array:
+def _cosines(vectors: Array | Matrix, weights: Array) -> Array:
     """Rows × folders: cos(v, c - w v), where c is the folder's centre and w the row's weight in it.
 
     `vectors` has unit rows, and may be sparse.
@@ -98,29 +107,40 @@ def _least_fits(space: HitSpace, is_example: Array, rows: Array, fits: Array) ->
     poor = np.mean(fits[is_new] < _POOR) if is_new.any() else 1
     usual_share = is_example.sum() / (is_example.sum() + is_new.sum())
     apart = usual_share - (space.neighbours @ is_example.astype(np.float32))[rows]
-    least = (poor + _LENIENT / 2 + _APART * apart.clip(0)).clip(_LENIENT, _STRICT)
+    excess = poor - _POOR_BY_CHANCE * (1 - usual_share)
+    least = (_LENIENT + _EXCESS * excess + _APART * apart.clip(0)).clip(_LENIENT, _STRICT)
     least[~is_new] = _STRICT
     return np.asarray(least)
 
 
-def _after_moving(space: HitSpace, vectors: Array, weights: Array, welcome: Array) -> Array:
-    """Rows × folders: cosines with centres that have taken in the `welcome` rows, softly."""
+def _after_moving(rounds: list[Array], tfidf: Matrix, weights: Array, welcome: Array) -> Array:
+    """Rows × folders: cosines with centres that have taken in the `welcome` rows, softly.
 
-    def scored(members: Array) -> Array:
-        by_words = _cosines(space.features.tfidf, members)
-        both: Array = _cosines(vectors, members) + _WORDS_WEIGHT * by_words
+    `rounds` has the vectors to use for the first cosines, and for those after each move.
+    """
+
+    def scored(vectors: Array, members: Array) -> Array:
+        both: Array = _cosines(vectors, members) + _WORDS_WEIGHT * _cosines(tfidf, members)
         return both
 
-    scores, has_examples = scored(weights), weights.any(axis=0)
-    examples = np.count_nonzero(weights, axis=0)
-    for _ in range(_ROUNDS if welcome.any() else 0):
-        odds = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE) * has_examples
-        shares = odds / odds.sum(axis=1, keepdims=True).clip(1e-9) * welcome[:, None]
+    scores, examples = scored(rounds[0], weights), np.count_nonzero(weights, axis=0)
+    for vectors in rounds[1:] if welcome.any() else ():
+        odds = np.exp((scores - scores.max(axis=1, keepdims=True)) / _TEMPERATURE) * (examples > 0)
+        shares = _shares(odds) * welcome[:, None]
+        # A folder that attracts far more than its examples suggest would go on to take the rest.
+        shares = _shares(shares / np.sqrt(shares.sum(axis=0).clip(1e-3) / examples.clip(1)))
         attracted = shares.sum(axis=0)
         kept = np.maximum(examples / (examples + attracted).clip(1e-9), _EXAMPLES_SHARE)
         moved = weights * kept + shares * ((1 - kept) / attracted.clip(1e-9))
-        scores = scored(moved.astype(np.float32))
+        # Tiny weights would become denormal numbers, with which arithmetic is many times slower.
+        scores = scored(vectors, np.where(moved > 1e-8, moved, 0).astype(np.float32))
     return scores
+
+
+def _shares(odds: Array) -> Array:
+    """Each row scaled to sum to 1, unless it is all zeros."""
+    shares: Array = odds / odds.sum(axis=1, keepdims=True).clip(1e-9)
+    return shares
 
 
 def _pull_of_corrections(space: HitSpace, examples: Examples, rows: Array) -> Array:

@@ -1,6 +1,7 @@
 """A row of facts for each saved folder, as a review's table of themes has them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.document import Document
+from searchclust.features import Tokens
 from searchclust.folders.membership import affinity
 from searchclust.folders.saved.record import title_of
 from searchclust.folders.saved.space import HitSpace
@@ -17,6 +19,7 @@ from searchclust.text import key
 
 _WORDS, _TYPICAL = 6, 3
 _SAMPLE = 300  # hits of each folder, from which its words and typical papers are taken
+_SPELLINGS = 30  # occurrences of a word that are read
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
 
 
@@ -103,8 +106,15 @@ def _distinctive(space: HitSpace, rows: Array) -> list[str]:
     scores = here * np.log(here.clip(1e-9) / elsewhere) * (inside >= min(len(rows), 2))
     scores[features.tokens.generic[: len(scores)]] = 0
     best = np.argsort(-scores, kind="stable")[:_WORDS].tolist()
-    words = [features.terms[term] for term in best if scores[term] > 0]
-    return [word.lower() if word.istitle() and word.isascii() else word for word in words]
+    return [_commonest_spelling(features.tokens, term) for term in best if scores[term] > 0]
+
+
+def _commonest_spelling(tokens: Tokens, term: int) -> str:
+    """Titles capitalise any word, so they count only for a word that no text has."""
+    places = np.flatnonzero(tokens.terms == term)
+    places = places[np.argsort(tokens.in_title[places], kind="stable")[:_SPELLINGS]]
+    places = places[tokens.in_title[places] == tokens.in_title[places[0]]]
+    return Counter(tokens.text(n, n + 1) for n in places.tolist()).most_common(1)[0][0]
 
 
 def _year(document: Document) -> int | None:

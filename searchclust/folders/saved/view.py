@@ -16,7 +16,7 @@ from searchclust.folders.saved.record import Member, Outline, Record
 from searchclust.folders.saved.searching import query_words
 from searchclust.folders.saved.space import HitSpace
 from searchclust.formats.shapes import HitData
-from searchclust.lazy import cached_property
+from searchclust.lazy import Memo, cached_property
 from searchclust.result import OTHER, Folder, Result
 from searchclust.search.chosen import fetch_hits
 from searchclust.search.hits import Findings, Hit, Ranking
@@ -46,6 +46,7 @@ class View:
 
     def __init__(self, record: Record, snapshot: Snapshot) -> None:
         self.record, self.snapshot = record, snapshot
+        self.memo = Memo()  # for what is worked out from this view
 
     @cached_property
     def outline(self) -> Outline:
