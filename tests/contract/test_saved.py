@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -56,6 +57,19 @@ def test_a_review_is_corrected_refreshed_and_kept_through_a_rebuild(index, open_
     again = open_index().saved("review")
     assert layout(again) == layout(saved)
     assert (again.published, again.refresh(), index.saved_names()) == (True, [], ["review"])
+
+
+def test_saved_folders_outlast_an_index_that_is_made_anew(index, open_index, location):
+    before = layout(index.saved("review"))
+    if "://" in location:
+        index.store._server.request("DELETE", location.rpartition("/")[2])
+    else:
+        for file in filter(Path.is_file, Path(location).iterdir()):
+            file.unlink()
+    anew = open_index()
+    assert len(anew.saved("review").missing) == 48
+    anew.add(papers(range(12)))
+    assert (layout(anew.saved("review")), anew.saved("review").missing) == (before, [])
 
 
 def test_saving_does_not_wait_for_a_writer(index, open_index):

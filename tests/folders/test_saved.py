@@ -225,6 +225,24 @@ def test_of_a_cut_search_only_new_documents_that_rank_as_high_are_new(index):
     assert ids(saved.refresh()) == {"strong"}
 
 
+def test_an_old_document_that_becomes_a_near_match_is_not_new(index):
+    index.add(f"{word} number {n}" for word in ("bread", "yeast oven") for n in range(150))
+    saved = index.save("review", index.find("bread yeast oven"))
+    index.delete(ids(saved.hits))
+    assert index.find("bread yeast oven").hits
+    assert saved.refresh() == []
+
+
+def test_a_paper_that_returns_under_another_id_keeps_its_place(index):
+    paper = {"title": "A survey of sourdough starters", "text": "Rye."}
+    index.add([{"id": "a", **paper}])
+    saved = index.save("review", index.find("survey"))
+    saved.add_folder("Mine", ["a"])
+    index.add([{"id": "a", "title": "A survey of comets"}, {"id": "b", **paper}])
+    assert ids(saved.refresh()) == {"a"}
+    assert ids(saved.folder("Mine").hits) == {"b"}
+
+
 def test_a_refresh_keeps_the_searchs_choices(index):
     index.add(papers(range(12)))
     years = np.arange(2005, 2014)

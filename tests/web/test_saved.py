@@ -125,6 +125,7 @@ def test_the_published_tree_is_the_home_page_and_takes_in_new_documents(reader, 
     expected = {f"baking-{number}" for number in (0, *range(3, 13))}
     folder = front.follow(SCRIPT, "//nav")
     assert set(folder.ids) == {row["id"] for row in folder.rows} == expected
+    assert folder.submit("//form[@action='saved']", {"find": "year:2003"}).ids == ["baking-3"]
     asked = urlencode({"name": saved.name})
     assert not re.search(r'baking-[12]"', reader.get(f"/api/saved/folders?{asked}").text)
     assert reader.get(f"/api/saved/export?{asked}").status_code == 403
@@ -160,7 +161,9 @@ def editing(own, path, visit):
     """A browser that has followed the secret link."""
     with server("--index", path, "--edit") as (address, process):
         link = re.search(r"http\S+", process.stderr.readline())[0]
-        yield visit(link, address)
+        page = visit(link, address)
+        yield page
+        page.close()  # before the server stops, or a late request would fail
 
 
 def test_a_review_in_a_browser(editing, own):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from searchclust.errors import InputError
 from searchclust.folders.saved.draft import narrowest, one_line
-from searchclust.folders.saved.following import absent, renamed, same_titles, with_current_ids
+from searchclust.folders.saved.following import absent, found_by_title, renamed, with_current_ids
 from searchclust.folders.saved.handle import SavedFolders
 from searchclust.folders.saved.record import (
     MAX_BYTES,
@@ -21,7 +21,6 @@ from searchclust.folders.saved.record import (
     Record,
     check_links,
     decode,
-    title_of,
 )
 from searchclust.folders.saved.searching import saved_search
 from searchclust.folders.saved.storage import Records
@@ -50,7 +49,7 @@ def save(index: Index, name: str, result: Result) -> SavedFolders:
     places: dict[str, dict[str, float]] = {id_: {} for id_ in ids.values()}
 
     def keep(folder: Folder, parent: str | None) -> None:
-        folders[folder.id] = FolderEntry(folder.label, parent)
+        folders[folder.id] = FolderEntry(folder.label, parent, summary=folder.summary)
         for hit, strength in zip(folder.hits, folder.strengths, strict=True):
             if hit.id in ids:
                 places[ids[hit.id]][folder.id] = strength
@@ -84,10 +83,7 @@ def import_file(
     check_links(record)
     snapshot = index.store.snapshot()
     record = with_current_ids(record, snapshot)
-    found = snapshot.fetch(list(record.members))
-    titles = dict(zip(found.ids, map(title_of, found.documents), strict=True))
-    lost = {id_: each for id_, each in record.members.items() if titles.get(id_) != each.title}
-    record = renamed(record, same_titles(lost, snapshot.documents()))
+    record = renamed(record, found_by_title(record, snapshot, snapshot.documents()))
     name = one_line(record.name if name is None else name, "name")
     return _stored(index, replace(record, name=name, identity=uuid4().hex))
 

@@ -71,6 +71,7 @@ class Draft:
         for id_, entry in self.folders.items():
             if entry.parent in others and not entry.deleted:
                 self._change_folder(id_, parent=kept)
+        self._change_folder(kept, summary=None)
         self._dissolve(others, kept, successor=kept)
 
     def delete(self, id: str) -> None:

@@ -11,7 +11,7 @@ from searchclust.backend import Snapshot
 from searchclust.errors import NotFoundError, OptionError
 from searchclust.folders.saved.draft import Draft
 from searchclust.folders.saved.filing import Filer
-from searchclust.folders.saved.following import absent, renamed, same_titles
+from searchclust.folders.saved.following import absent, found_by_title, renamed
 from searchclust.folders.saved.record import Member, Record
 from searchclust.folders.saved.searching import new_matches, query_words
 from searchclust.settings import MAX_HITS
@@ -61,26 +61,19 @@ def _touched(draft: Draft, ids: Iterable[str]) -> Iterable[Member]:
 
 def with_new_matches(index: Index, record: Record, snapshot: Snapshot) -> tuple[Record, list[str]]:
     """The record after a refresh, and the ids of the new hits."""
-    ids = new_matches(index, snapshot, record.search, record.members)
-    if ids and (missing := absent(snapshot, record.members)):
-        # A paper that was removed and then indexed again under another id is not new.
-        gone = {id_: record.members[id_] for id_ in missing}
-        if back := same_titles(gone, snapshot.fetch(ids).documents):
-            record = replace(renamed(record, back), revision=record.revision + 1)
-            ids = [id_ for id_ in ids if id_ not in record.members]
-    draft = Draft(record, record.revision)
-    new = _file_new(draft, snapshot, ids) if ids else []
-    return draft.finished("refresh", str(len(new))), new
-
-
-def _file_new(draft: Draft, snapshot: Snapshot, ids: Sequence[str]) -> list[str]:
-    """Makes these documents members, each in the folder that it fits or else in Other."""
-    found = snapshot.fetch(ids)
-    for document in found.documents:
+    found = snapshot.fetch(new_matches(index, snapshot, record.search, record.members))
+    documents = list(found.documents)
+    # A paper that was removed and then indexed again under another id is not new.
+    if back := found_by_title(record, snapshot, documents):
+        followed = replace(renamed(record, back), revision=record.revision + 1)
+        return with_new_matches(index, followed, snapshot)
+    if not documents:
+        return record, []
+    draft, ids = Draft(record, record.revision), list(found.ids)
+    for document in documents:
         draft.members[document.id] = Member.of(document, filed_by="example", arrived=draft.revision)
-    words = query_words(draft.record.search, snapshot)
-    Filer(snapshot, draft, words, set(found.ids)).file(list(found.ids))
-    return list(found.ids)
+    Filer(snapshot, draft, query_words(record.search, snapshot), set(ids)).file(ids)
+    return draft.finished("refresh", str(len(ids))), ids
 
 
 def split(draft: Draft, index: Index, folder: str, parts: int | None) -> list[str]:

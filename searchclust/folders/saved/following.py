@@ -11,7 +11,6 @@ from searchclust.document import Document
 from searchclust.folders.saved.record import Member, Record, title_of
 from searchclust.query import tree
 from searchclust.sync import current_ids
-from searchclust.text import fold
 
 _TELLING_TITLE = 24  # bytes. A shorter title, such as "Introduction", may be another work's.
 _AT_ONCE = 10_000  # ids in one request
@@ -34,15 +33,27 @@ def with_current_ids(record: Record, snapshot: Snapshot) -> Record:
     return renamed(record, current_ids(snapshot, ids))
 
 
-def same_titles(members: Mapping[str, Member], documents: Iterable[Document]) -> dict[str, str]:
+def found_by_title(record: Record, snapshot: Snapshot, among: Iterable[Document]) -> dict[str, str]:
+    """New ids for the members that are `among` some documents under another id.
+
+    A member whose own id still has its title stays as it is.
+    """
+    twins = _same_titles(record.members, among)
+    own = snapshot.fetch(list(twins)).documents if twins else ()
+    now = {document.id: title_of(document).casefold() for document in own}
+    was = {id_: record.members[id_].title.casefold() for id_ in twins}
+    return {old: new for old, new in twins.items() if now.get(old) != was[old]}
+
+
+def _same_titles(members: Mapping[str, Member], documents: Iterable[Document]) -> dict[str, str]:
     """For each member, the id of the document that has its title, if no other has either's."""
-    titles = {id_: fold(member.title) for id_, member in members.items()}
+    titles = {id_: member.title.casefold() for id_, member in members.items()}
     counts = Counter(titles.values())
     holders: dict[str, list[str]] = {
         title: [] for title, n in counts.items() if n == 1 and len(title.encode()) >= _TELLING_TITLE
     }
     for document in documents if holders else ():
-        holders.get(fold(title_of(document)), []).append(document.id)
+        holders.get(title_of(document).casefold(), []).append(document.id)
     found = {id_: holders.get(title, []) for id_, title in titles.items()}
     return {id_: ids[0] for id_, ids in found.items() if len(ids) == 1 and ids[0] != id_}
 

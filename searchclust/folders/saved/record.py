@@ -28,6 +28,7 @@ class FolderEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     label: str
     parent: FolderId | None = None
     named_by_person: bool = False
+    summary: str | None = None  # the labeller's sentence
     deleted: bool = False
     successor: FolderId | None = None  # the folder that a deleted one was merged into
     revision: int = 0  # of its last change
@@ -76,7 +77,7 @@ class SavedSearch(msgspec.Struct, frozen=True, omit_defaults=True):
     within: list[TopicSample] = []
     depth: Annotated[int, msgspec.Meta(ge=1)] | None = None  # how many of the matches were wanted
     passed_over: list[str] = []  # matches at the time of saving that were not among the hits
-    partial: list[str] = []  # documents that had only some of the words then
+    partial: list[str] = []  # documents that came close to matching then
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):

@@ -50,7 +50,7 @@ def choose(space: HitSpace, examples: Examples, rows: Array) -> Choices:
     2. The centres move towards the other hits, which makes up for having few examples.
     3. A hit that is most like one that a person filed follows that one.
     """
-    has_examples, is_example = examples.weights.any(axis=0), examples.weights.any(axis=1)
+    has_examples, is_example = examples.weights.sum(axis=0) > 0, examples.weights.sum(axis=1) > 0
     if not has_examples.any() or not len(rows):
         return Choices(np.full(len(rows), NOWHERE), np.zeros(len(rows)))
     # Only these rows of the space take part. `own` has the places of `rows` among them.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -15,9 +15,11 @@ from searchclust.folders.browse import Topic, TopicTree, topic_tree
 from searchclust.folders.saved.record import SavedSearch, TopicSample
 from searchclust.query import tree
 from searchclust.result import Result
+from searchclust.search.clues import clues_for
+from searchclust.search.expansion import like_words
 from searchclust.search.filters import parse_filters
 from searchclust.search.question import read_question
-from searchclust.search.ranking import FEW, Search, find
+from searchclust.search.ranking import CANDIDATES, FEW, Search, find
 from searchclust.settings import MAX_HITS
 from searchclust.text import key
 
@@ -45,10 +47,8 @@ def saved_search(index: Index, result: Result, saved: Collection[str]) -> SavedS
     depth = len(saved) if is_cut else None
     remembered = max(_REMEMBERED * depth, _LEAST_REMEMBERED) if depth else None
     matches, _ = _matches(index, snapshot, search, remembered)
-    partial: list[str] = []
-    if search.query and search.match == "auto" and result.exact < FEW:
-        loose = msgspec.structs.replace(search, match="any")
-        partial, _ = _matches(index, snapshot, loose, _LEAST_REMEMBERED)
+    is_loose = search.query and search.match == "auto" and len(matches) < CANDIDATES + FEW
+    partial = _nearly_matching(snapshot, search.query) if is_loose else []
     return msgspec.structs.replace(
         search,
         depth=depth,
@@ -78,6 +78,14 @@ def new_matches(
         if not limit or len(ids) < limit:
             return new
         limit *= 4
+
+
+def matching(snapshot: Snapshot, query: str, ids: Sequence[str]) -> list[str]:
+    """Those of some documents that match a query, the best first."""
+    if not ids:
+        return []
+    among = (tree.OneOf(tree.ID, tuple(ids)),)
+    return list(find(snapshot, Search(read_question(query, snapshot), len(ids), within=among)).ids)
 
 
 def query_words(search: SavedSearch, snapshot: Snapshot) -> list[str]:
@@ -111,6 +119,16 @@ def _matches(
     exact_hits = found.findings.exact_hits if doubtful and found.findings else None
     pairs = zip(found.ids, exact_hits(), strict=True) if exact_hits else ()
     return list(found.ids), {id_ for id_, is_exact in pairs if not is_exact and id_ in doubtful}
+
+
+def _nearly_matching(snapshot: Snapshot, query: str) -> Sequence[str]:
+    """The documents that near matches are chosen from. Which are chosen shifts with the index."""
+    question = read_question(query, snapshot)
+    if not question.plain or not snapshot.size:
+        return []
+    clues = clues_for(question, like_words(question.words, snapshot))
+    wider = tree.Ranked(tree.Not(question.exact), clues, needs_clue=True)
+    return snapshot.search(wider, _LEAST_REMEMBERED).ids
 
 
 def _is_query(text: str, snapshot: Snapshot) -> bool:

@@ -94,7 +94,7 @@ class HitSpace:
         vectors = self.features.vectors
         if self.is_thorough:  # few examples gain more from what words mean in general
             general = self.features.pretrained_hits
-            general = unit_rows(general - general.mean(axis=0)) * vectors.any(axis=1)[:, None]
+            general = unit_rows(general - general.mean(axis=0)) * vectors.any(axis=1, keepdims=True)
             vectors = unit_rows(np.hstack([vectors, _GENERAL_WEIGHT * general]))
         return unit_rows(vectors + _NEIGHBOURS_WEIGHT * (self.neighbours @ vectors))
 

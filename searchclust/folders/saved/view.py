@@ -119,6 +119,7 @@ class View:
                 lambda: [members[each].strength for each in ids],
                 partial(self._telling_words, ids),
                 lambda: list(map(folder, outline.children[id_])),
+                outline.folders[id_].summary,
             )
 
         folders, query = list(map(folder, outline.children[None])), self.record.search.query

@@ -8,6 +8,7 @@ from starlette.requests import Request
 
 from searchclust.errors import NotFoundError
 from searchclust.folders.saved import SavedFolders
+from searchclust.folders.saved.searching import matching
 from searchclust.folders.saved.view import View
 from searchclust.result import OTHER
 from searchclust.web import pictures, tree
@@ -22,18 +23,22 @@ _MOST_DATED = 2000  # hits that are read to draw their years
 
 @dataclass(frozen=True)
 class Address:
-    """`folder` is an id that lasts. `show` is "new", "missing", "excluded" or "summary"."""
+    """`folder` is an id that lasts. `show` is "new", "missing", "excluded" or "summary".
+
+    `find` is a query that narrows the list of hits.
+    """
 
     name: str = ""
     folder: str = ""
     show: str = ""
+    find: str = ""
     page: int = 1
 
     @classmethod
     def of(cls, request: Request) -> "Address":
         sent = request.query_params
-        name, folder, show = (sent.get(key, "") for key in ("name", "folder", "show"))
-        return cls(name, folder, show, PageState.of(sent.multi_items()).page)
+        name, folder, show, find = (sent.get(key, "") for key in ("name", "folder", "show", "find"))
+        return cls(name, folder, show, find.strip(), PageState.of(sent.multi_items()).page)
 
     def __str__(self) -> str:
         """The link, from the home page."""
@@ -55,9 +60,11 @@ def screen(saved: SavedFolders, address: Address, *, is_editing: bool) -> dict[s
     ids = view.excluded if address.show == "excluded" else list(inside)
     if address.show in ("new", "missing"):
         ids = list(filter(set(kinds[address.show]).__contains__, ids))
+    if address.find:
+        ids = matching(view.snapshot, address.find, ids)
     level = [node for node in (trail[-1].children if trail else nodes) if node.count]
     # For readers the front page is a picture of the folders, as that of the topics is.
-    lists = address.show != "summary" and bool(is_editing or trail or not level)
+    lists = address.show != "summary" and bool(is_editing or trail or address.find or not level)
     paging = Paging.of(len(ids) if lists else 0, address.page)
     hits = view.hits(ids[slice(*paging.span)] if lists else [])
     dated = view.snapshot.fetch(ids).documents if trail and len(ids) <= _MOST_DATED else ()
@@ -75,7 +82,7 @@ def screen(saved: SavedFolders, address: Address, *, is_editing: bool) -> dict[s
         "counts": {kind: len(own) for kind, own in kinds.items()},
         "new_in": {node.id: len(new.intersection(node.ids)) for node in every if new},
         "paths": {id_: view.outline.path(id_) for id_ in view.outline.below(None)},
-        "tiles": [] if is_editing or address.show else pictures.treemap(level),
+        "tiles": [] if is_editing or address.show or address.find else pictures.treemap(level),
         "bars": pictures.year_bars((year, 1) for each in dated for year in each.values("year")),
         "paging": paging,
         "hits": hits,
@@ -91,8 +98,8 @@ def _nodes(view: View, parent: str | None, prefix: str, *, with_empty: bool) -> 
     shown = [id_ for id_ in outline.children[parent] if with_empty or outline.hits[id_]]
     for number, id_ in enumerate(shown, 1):
         children = _nodes(view, id_, f"{prefix}{number}.", with_empty=with_empty)
-        label = outline.folders[id_].label
-        nodes.append(Node(f"{prefix}{number}", label, outline.hits[id_], children, id_))
+        label, summary = outline.folders[id_].label, outline.folders[id_].summary
+        nodes.append(Node(f"{prefix}{number}", label, outline.hits[id_], children, id_, summary))
     # An editor always has a top-level Other to drop hits on.
     if (nodes and outline.own[parent]) or (with_empty and parent is None):
         reference = f"{parent}.{OTHER}" if parent else OTHER
