@@ -226,7 +226,7 @@ def test_of_a_cut_search_only_new_documents_that_rank_as_high_are_new(index):
 
 
 def test_an_old_document_that_becomes_a_near_match_is_not_new(index):
-    index.add(f"{word} number {n}" for word in ("bread", "yeast oven") for n in range(150))
+    index.add(f"{word} number {n}" for word in ("bread yeast", "yeast oven") for n in range(150))
     saved = index.save("review", index.find("bread yeast oven"))
     index.delete(ids(saved.hits))
     assert index.find("bread yeast oven").hits
