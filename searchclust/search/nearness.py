@@ -44,4 +44,5 @@ def _by_words(question: Question, stands_in: Array) -> Array:
 def _by_runs(question: Question, holds_runs: Array) -> Array:
     weights = np.array([run.weight for run in question.runs])
     shares: Array = holds_runs @ weights / max(question.weight_of_all_runs, 1e-9)
-    return shares
+    # A lone Chinese character is part of many unrelated words, so half of them is little.
+    return shares if any(len(run.text) > 1 for run in question.runs) else shares**2

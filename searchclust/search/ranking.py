@@ -140,8 +140,9 @@ def _by_relevance(snapshot: Snapshot, search: Search, matching: tree.Query, dept
             found = joined(found, snapshot.search(wider, CANDIDATES))
     candidates = chosen(found, np.arange(min(len(found.ids), CANDIDATES)))
     size = len(candidates.ids)
-    if not size or (size == sure and question.is_one_word):
+    if not size or (size == sure and (question.is_one_word or not question.plain)):
         # BM25 ranks one word as well as anything, and leaves all its senses among the hits.
+        # Likewise it favours no side of a query that is all operators and phrases.
         return _Ranked(found, matching)
 
     best = BestPassages(candidates.whole(), question, like)

@@ -22,12 +22,12 @@ from searchclust.text import SECTIONS, Corpus, is_unspaced, term_keys
 
 WEIGHTS = {
     # How well a candidate matches the query:
-    "words": 0.6,  # BM25F of the query's words in any inflection, as a share of the best
+    "words": 0.65,  # BM25F of the query's words in any inflection, as a share of the best
     "as_typed": 0.4,  # the same for the words as they were typed
     "pairs": 0.8,  # the same for two of them that stand together as in the query
     "runs": 0.8,  # the same for single Chinese characters, and runs of other such scripts
     "every_word": 0.2,  # it holds them all
-    "nearest_words": 1.5,  # how near each of the query's words is to the candidate's nearest one
+    "nearest_words": 1.8,  # how near each of the query's words is to the candidate's nearest one
     "meaning": 0.6,  # the cosine with the query, by the vectors that come with the installation
     "topic": 0.2,  # the same by the vectors that were learned from the index
     "encoder": 1.0,  # nearness to the query by the index's encoder, if it has one
@@ -37,7 +37,7 @@ WEIGHTS = {
     "topic_of_best": 0.9,
     "encoder_of_best": 0.5,
 }
-_K1, _K1_OF_RUNS, _B = 1.8, 1.1, 0.6  # of BM25: how long repeats count, how much length matters
+_K1, _K1_OF_RUNS, _B = 1.8, 1.1, 0.5  # of BM25: how long repeats count, how much length matters
 _RARITY = 1.3  # the power of a word's weight; over 1, so that many common words outvote no rare one
 _SECTION_WEIGHTS = np.array([2, 1, 1.5])  # title, text and keywords
 _NAME_COUNT = 2  # a word among the authors, or in the file's name, counts as so many in the text

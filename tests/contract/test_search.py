@@ -145,7 +145,7 @@ def test_only_the_words_that_were_sought_are_marked(index, query, marked):
 
 @pytest.mark.parametrize("favoured", ["sunlight", "carrots"])
 def test_boosts_and_optional_words_set_the_order(index, favoured):
-    [first] = ids(index, favoured)
+    [first] = ids(index, favoured, match="all")
     assert ids(index, f"sunlight OR carrots OR {favoured}^9")[0] == first
     assert ids(index, f"vitamin ANDMAYBE {favoured}")[0] == first
 

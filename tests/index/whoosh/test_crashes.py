@@ -17,6 +17,7 @@ from searchclust.errors import BusyIndexError, StorageError
 from searchclust.features import Collection
 from searchclust_index.whoosh import folder as folder_module
 from tests.index.samples import file_names, ranking, sample
+from tests.index.whoosh import stored_format
 
 FILE_EVENTS = {"open", "os.rename", "os.remove", "os.mkdir", "fcntl.flock"}
 
@@ -103,6 +104,24 @@ def test_a_write_cut_short_leaves_the_old_state_or_the_new(processes, old, tmp_p
         assert len(file_names(folder)) == len(file_names([old, new][seen[-1]]))
     assert seen == sorted(seen)
     assert seen.count(0) > 5 and seen.count(1) > 2
+
+
+def migrate(folder):
+    searchclust.open(folder).close()
+
+
+def test_a_migration_cut_short_loses_nothing(processes, tmp_path):
+    def unpacked(name):
+        shutil.unpack_archive(stored_format.HERE / "format-1.zip", tmp_path / name)
+        return tmp_path / name
+
+    whole = state(unpacked("whole"))
+    for moment in itertools.count():
+        folder = unpacked(str(moment))
+        if not exit_code(started(processes, signalled, signal.SIGKILL, moment, migrate, folder)):
+            break
+        assert state(folder) == whole
+    assert moment > 10
 
 
 def create(folder):
