@@ -14,7 +14,7 @@ from searchclust.arrays import Array, as_cosines
 
 # Smoothing
 _ROUNDS = 3  # more rounds give steadier folders, but let large topics swallow small ones
-_NEIGHBOURS = 12  # the most that a hit is mixed with
+_NEIGHBOURS = 8, 12  # the most that a hit is mixed with, if texts are long and if they are short
 _LEAST_NEAR = 0.22  # a neighbour must be this share as similar as the nearest one
 _INERTIA = 0.3  # neighbours whose summed pull is this much count half as much as the hit itself
 
@@ -45,6 +45,7 @@ class BlendOptions(Options, frozen=True):
 
 def blend(features: Features, options: BlendOptions) -> list[Group]:
     similarity = features.similarity
+    # From near 0 for long texts to 1 for short ones.
     brevity = min(_SHORT_TEXT * features.size / len(features.tokens), 1)
     # Each round of smoothing brings like hits closer, so the bar is raised to match.
     least = 1 - (1 - options.cohesion) ** _ROUNDS
@@ -60,9 +61,10 @@ def blend(features: Features, options: BlendOptions) -> list[Group]:
 
 def _folders(similarity: Array, least: float, brevity: float) -> Array:
     """The members of folders whose hits have a smoothed similarity of about `least` or more."""
-    smoothed = smoothed_once = _smoothed(similarity)
+    neighbours = round(float(np.interp(brevity, (0, 1), _NEIGHBOURS)))
+    smoothed = smoothed_once = _smoothed(similarity, neighbours)
     for _ in range(_ROUNDS - 1):
-        smoothed = _smoothed(smoothed)
+        smoothed = _smoothed(smoothed, neighbours)
     clusters = _linked(smoothed, least)
     for _ in range(_MOVES):
         clusters = _moved_to_best_centre(clusters, smoothed)
@@ -71,13 +73,13 @@ def _folders(similarity: Array, least: float, brevity: float) -> Array:
     return _without_loose_members(members, smoothed_once)
 
 
-def _smoothed(similarity: Array) -> Array:
+def _smoothed(similarity: Array, neighbours: int) -> Array:
     """The similarities after each hit has become itself plus a mean of its nearest neighbours.
 
     That makes up for a hit's few words, and widens the gaps between topics. A neighbour pulls by
     how far it is above the first hit that is none, so nothing jumps when the two swap places.
     """
-    count = min(_NEIGHBOURS, len(similarity) // 4 + 1, len(similarity) - 1)
+    count = min(neighbours, len(similarity) // 4 + 1, len(similarity) - 1)
     pulls = np.maximum(similarity, 0)
     np.fill_diagonal(pulls, 0)
     ordered = np.sort(pulls, axis=1)
@@ -118,9 +120,9 @@ def _merged(clusters: Array, similarity: Array, least: float, brevity: float) ->
     """The members of the largest clusters, after those whose centres are close have merged.
 
     Two merge if the cosine of their centres, times the readiness of each, is above `least`.
-    Readiness is (share of the hits / `_LARGE`) ** (brevity / 2), where `brevity` runs from 0 for
-    long texts to 1 for short ones. A short text shows just one aspect of its topic, so large
-    clusters of them are often one topic, while two small, tight ones are more often two.
+    Readiness is (share of the hits / `_LARGE`) ** (brevity / 2). A short text shows just one
+    aspect of its topic, so large clusters of them are often one topic, while two small, tight
+    ones are more often two.
 
     While there are too many clusters to show, the closest two merge however far apart they are.
     """
