@@ -55,7 +55,7 @@ def test_stepping_reaches_every_match_however_long_the_text(reader):
 
 
 def test_passages_are_hits_on_request(reader):
-    page = Page(reader, "/?q=heron&passages=true&match=all")
+    page = Page(reader, "/?q=heron&match=all").follow("Group passages instead")
     assert sorted(page.all("//a[@class='place']/text()")) == ["Page 2", "Page 40", "Page 79"]
     for href in page.all("//h3/a/@href"):
         assert page.open(href).text("//*[@id='match']") == "heron"
