@@ -75,7 +75,6 @@ def test_the_public_modules_are_those_that_the_linter_allows():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     *_, contract = project["tool"]["importlinter"]["contracts"]
     allowed = {line.removeprefix("** -> ") for line in contract["ignored_imports"]}
-    allowed = {name for name in allowed if "*" not in name}
     section = page("plugins").partition("## Public modules")[2].partition("\n## ")[0]
     listed = re.findall(r"`([\w.]+)`", "".join(re.findall(r"^\| .*? \|", section, re.MULTILINE)))
     assert {f"searchclust.{name}" for name in listed} == allowed
