@@ -5,76 +5,24 @@ Each round has other documents or another query, drawn at random from the collec
 """
 
 import argparse
-import random
-import sys
 import tempfile
-from collections import Counter
 from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-import rjieba
-from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import TfidfVectorizer
-from threadpoolctl import threadpool_limits
-
 import searchclust
 from searchclust.reading import read_documents
 from searchclust.registry import installed
 from tests.benchmarks import engine, table
 from tests.benchmarks.http_api import send
+from tests.benchmarks.library import COLLECTIONS, PROGRAM, ROUNDS, Library
 from tests.benchmarks.readers import write_samples
-from tests.benchmarks.scale import collection
-from tests.command import write_jsonl
+from tests.benchmarks.targets import targets
 from tests.serving import server
 
 SIZES = (20, 100, 1000, 5000)
-COLLECTIONS = {"English": ["acl"], "Chinese": ["zh-csl", "zh-sogou"]}
-PROGRAM = Path(sys.executable).with_name("searchclust")
-ROUNDS = 6
-
-
-class Library:
-    """One language's documents, their index, and queries for it."""
-
-    def __init__(self, language, data, scratch):
-        paths = [data / "collections" / f"{name}.jsonl.gz" for name in COLLECTIONS[language]]
-        self.language, self.scratch, self.folder = language, scratch, scratch / language
-        self.documents = [document for path in paths for document in collection(path)]
-        self.index = searchclust.open(self.folder, create=True)
-        self.index.add(self.documents)
-        terms = searchclust.Features.of(self.sample(2000, 0))
-        counts = Counter(dict(zip(terms.terms, terms.frequencies.tolist(), strict=True)))
-        self.words = [word for word, _ in counts.most_common(300) if len(word) > 1]
-
-    def sample(self, size, number):
-        return random.Random(f"{size} {number}").sample(
-            self.documents, min(size, len(self.documents))
-        )
-
-    def queries(self, size):
-        """For each round, words joined by OR until they have enough matches."""
-        queries, wanted = [], min(size, len(self.documents) * 0.9)
-        for number in range(ROUNDS):
-            words, count = random.Random(f"{size} {number}").sample(self.words, 60), 1
-            while count < 60 and self.index.find(" OR ".join(words[:count]), hits=1).total < wanted:
-                count += 1
-            queries.append(" OR ".join(words[:count]))
-        return queries
-
-    def file(self, name, documents):
-        write_jsonl(path := self.scratch / f"{self.language}-{name}.jsonl", documents)
-        return path
-
-    def scikit_learn(self, lists, number):
-        texts = [f"{d['title']} {d['text'][:3000]}" for d in lists[number]]
-        if self.language == "Chinese":
-            texts = [" ".join(rjieba.cut(text)) for text in texts]
-        with threadpool_limits(1):
-            matrix = TfidfVectorizer(sublinear_tf=True).fit_transform(texts)
-            KMeans(8, n_init=1, random_state=0).fit(matrix)
 
 
 def clusterers(library):
@@ -85,7 +33,7 @@ def clusterers(library):
 
 def clusterers_at(library, size):
     queries, lists = library.queries(size), [library.sample(size, n) for n in range(ROUNDS)]
-    hits = [[h.document.to_dict() for h in library.index.find(q, hits=size).hits] for q in queries]
+    hits = library.hits(queries, size)
     for name in installed().all("clusterers"):
         sources = {
             "texts": (lists, lambda n, name=name: searchclust.cluster(lists[n], algorithm=name)),
@@ -157,15 +105,9 @@ def indexing(library):
 
 
 def start_up(library):
-    def importing(module):
-        return {
-            f"import {module}": table.process(lambda _: [sys.executable, "-c", f"import {module}"])
-        }
-
-    table.cli("--help", "", lambda _: [PROGRAM, "--help"], importing("numpy"))
-    given, where = f"{len(library.documents):,} {library.language}", ["--index", library.folder]
-    peers = importing("scipy.cluster.hierarchy")
-    table.cli("search", given, lambda n: [PROGRAM, "search", library.words[n], *where], peers)
+    if library.language == "English":
+        peers = {"import numpy": table.importing("numpy")}
+        table.cli("--help", "", lambda _: [PROGRAM, "--help"], peers)
 
 
 def readers(library):
@@ -177,14 +119,20 @@ def readers(library):
 
 
 def main():
-    parts = {part.__name__: part for part in (clusterers, interfaces, start_up, readers, indexing)}
+    # Indexing comes last, since it changes the indexes.
+    in_order = targets, clusterers, interfaces, start_up, readers, indexing
+    parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--only", choices=parts, action="append")
+    parser.add_argument("--every", type=int, default=1, help="use only every n-th document")
     options = parser.parse_args()
     table.header()
     with tempfile.TemporaryDirectory() as scratch:
-        libraries = [Library(language, options.data, Path(scratch)) for language in COLLECTIONS]
+        libraries = [
+            Library(language, options.data, Path(scratch), options.every)
+            for language in COLLECTIONS
+        ]
         for name in options.only or parts:
             for library in libraries:
                 parts[name](library)

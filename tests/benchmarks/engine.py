@@ -52,7 +52,7 @@ def with_tantivy(folder, documents):
     for name in ("title", "text"):
         schema.add_text_field(name, stored=True, tokenizer_name="en_stem")
     schema.add_bytes_field("rest", stored=True, indexed=False)
-    index = tantivy.Index(schema.build(), folder)
+    index = tantivy.Index(schema.build(), str(folder))
     writer = index.writer(512_000_000, num_threads=1)
     for document in documents:
         writer.add_document(tantivy.Document(**_columns(document)))

@@ -8,6 +8,7 @@ import argparse
 import gzip
 import json
 import multiprocessing
+import random
 import resource
 import string
 import tempfile
@@ -16,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 import searchclust
+from searchclust.text import Analyzer, is_unspaced
 from tests.benchmarks.engine import HITS, timed
 
 # Those with too few matches in the tenth are left out.
@@ -38,6 +40,16 @@ def collection(path):
     with gzip.open(path) as lines:
         for document in map(json.loads, lines):
             yield document | {"id": f"{path.name} {document['id']}"}
+
+
+def questions(documents, count, length=12):
+    """Stand-ins for questions: every other word of a text's opening, so that it is no quotation."""
+    found = []
+    for document in random.Random(0).sample(documents, min(10 * count, len(documents))):
+        words = Analyzer().words(document["text"][:1000].lower())[: 2 * length : 2]
+        if len(words) == length:
+            found.append(("" if is_unspaced(words[0]) else " ").join(words))
+    return found[:count]
 
 
 def dictionary(listing):
@@ -67,16 +79,14 @@ def build(path, folder, every):
         return len(index), seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
-def search_times(indexes, hits, rounds):
-    queries = [query for query in QUERIES if indexes[0].find(query).total >= hits]
-
+def search_times(indexes, queries, hits, rounds):
     def search(index, query):
         return [folder.label for folder in index.search(query, hits=hits).folders]
 
     times = [
         [timed(search, index, query)[0] for index in indexes] for query in queries * (rounds + 1)
     ]
-    return len(queries), map(median, zip(*times[len(queries) :], strict=True))  # warm rounds only
+    return map(median, zip(*times[len(queries) :], strict=True))  # warm rounds only
 
 
 def apart(function, *arguments):
@@ -104,11 +114,14 @@ def main():
         print(f"building all / a tenth: {whole / tenth:.1f}")
 
         indexes, hits = list(map(searchclust.open, folders)), max(HITS // options.every, 2)
-        count, (small, large) = search_times(indexes, hits, options.rounds)
-        print(
-            f"{hits} hits in folders, {count} queries: {small * 1e3:.1f} and {large * 1e3:.1f} ms"
-        )
-        print(f"searching all / a tenth: {large / small:.2f}")
+        papers = list(collection(options.data / "collections" / "acl.jsonl.gz"))
+        for kind, queries in {
+            "words": [word for word in QUERIES if indexes[0].find(word).exact >= hits],
+            "questions of 12 words (target: 3)": questions(papers, 20),
+        }.items():
+            small, large = search_times(indexes, queries, hits, options.rounds)
+            print(f"up to {hits} hits in folders, {len(queries)} {kind}")
+            print(f"  a tenth {small * 1e3:.1f} ms, all {large * 1e3:.1f} ms: {large / small:.2f}")
 
         adds = [timed(indexes[1].add, [f"One more document, number {n}"])[0] for n in range(20)]
         print(f"adding one: median {median(adds) * 1e3:.0f} ms, slowest {max(adds) * 1e3:.0f} ms")

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 _PATIENCE = 2.0  # seconds after which a row takes no more rounds
-_ROW = "{:<24}{:<26}{:<9}{:>10}{:>9}  {}"
+_ROW = "{:<27}{:<24}{:<9}{:>10}{:>9}  {}"
 # A child starts with its parent's peak memory, so a small process stands in between.
 _LAUNCH = (
     "import resource, subprocess, sys;"
@@ -35,7 +35,7 @@ def row(feature, given, through, work, memory, peers=None, rounds=5):
             break
     ours = median(times.pop("ours"))
     ratios = ", ".join(f"{name} {ours / median(theirs):.2f}" for name, theirs in times.items())
-    figures = f"{ours * 1000:,.1f}", f"{memory() / 1e6:,.0f}"
+    figures = f"{ours * 1000:,.1f}", f"{memory() / 1e6:,.0f}" if memory else ""
     print(_ROW.format(feature, given, through, *figures, ratios), flush=True)
 
 
@@ -59,15 +59,22 @@ def process(command):
     )
 
 
+def importing(module):
+    return process(lambda _: [sys.executable, "-c", f"import {module}"])
+
+
 def cli(feature, given, command, peers=None, rounds=5):
     """Memory is the resident peak of the whole process."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        watched = process(lambda n: [sys.executable, "-c", _LAUNCH, report.name, *command(n)])
+        is_long = rounds == 1  # then the launcher's own time is too small to matter
 
-    def memory():
-        with tempfile.NamedTemporaryFile("r") as report:
-            process(lambda n: [sys.executable, "-c", _LAUNCH, report.name, *command(n)])(rounds)
+        def memory():
+            if not is_long:
+                watched(rounds)
             return int(report.read()) * 1024
 
-    row(feature, given, "CLI", process(command), memory, peers, rounds)
+        row(feature, given, "CLI", watched if is_long else process(command), memory, peers, rounds)
 
 
 def http(feature, given, work, server_id, peers=None, rounds=5):
