@@ -21,6 +21,7 @@ from searchclust.folders.saved.record import (
     Record,
     check_links,
     decode,
+    title_of,
 )
 from searchclust.folders.saved.searching import saved_search
 from searchclust.folders.saved.storage import Records
@@ -83,7 +84,8 @@ def import_file(
     check_links(record)
     snapshot = index.store.snapshot()
     record = with_current_ids(record, snapshot)
-    record = renamed(record, found_by_title(record, snapshot, snapshot.documents()))
+    titles = {document.id: title_of(document) for document in snapshot.documents()}
+    record = renamed(record, found_by_title(record, snapshot, titles))
     name = one_line(record.name if name is None else name, "name")
     return _stored(index, replace(record, name=name, identity=uuid4().hex))
 

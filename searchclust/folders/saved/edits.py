@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -46,7 +46,8 @@ def gather(draft: Draft, snapshot: Snapshot, folder: str) -> None:
     for step in reversed(draft.record.history):
         if step.action != ADD:
             break
-        if any(member.filed_by == "example" for member in _touched(draft, step.members)):
+        # One that gathered nothing may be meant to hold only what is put in it.
+        if any(draft.members[id_].filed_by == "example" for id_ in step.members):
             wanted.update(id_ for id_ in step.folders if draft.folders[id_].parent == parent)
     members = draft.members
     movable = [id_ for id_ in draft.outline().hits[parent] if members[id_].filed_by != "person"]
@@ -55,23 +56,18 @@ def gather(draft: Draft, snapshot: Snapshot, folder: str) -> None:
     filer.gather(movable, parent, wanted)
 
 
-def _touched(draft: Draft, ids: Iterable[str]) -> Iterable[Member]:
-    return (draft.members[id_] for id_ in ids if id_ in draft.members)
-
-
 def with_new_matches(index: Index, record: Record, snapshot: Snapshot) -> tuple[Record, list[str]]:
     """The record after a refresh, and the ids of the new hits."""
     found = snapshot.fetch(new_matches(index, snapshot, record.search, record.members))
-    documents = list(found.documents)
+    draft, ids = Draft(record, record.revision), list(found.ids)
+    for document in found.documents:
+        draft.members[document.id] = Member.of(document, filed_by="example", arrived=draft.revision)
+    if not ids:
+        return record, []
     # A paper that was removed and then indexed again under another id is not new.
-    if back := found_by_title(record, snapshot, documents):
+    if back := found_by_title(record, snapshot, {id_: draft.members[id_].title for id_ in ids}):
         followed = replace(renamed(record, back), revision=record.revision + 1)
         return with_new_matches(index, followed, snapshot)
-    if not documents:
-        return record, []
-    draft, ids = Draft(record, record.revision), list(found.ids)
-    for document in documents:
-        draft.members[document.id] = Member.of(document, filed_by="example", arrived=draft.revision)
     Filer(snapshot, draft, query_words(record.search, snapshot), set(ids)).file(ids)
     return draft.finished("refresh", str(len(ids))), ids
 

@@ -94,7 +94,9 @@ class Filer:
         The `space` that is given serves if it has all the hits that are needed.
         """
         outline, choices = self._outline, dict[str, Choice]()
-        most = max(_EXAMPLES // len(folders), _LEAST_EXAMPLES)
+        # If all the members are taken, one space serves every level below too.
+        takes_all = sum(len(outline.hits[folder]) for folder in folders) <= _EXAMPLES
+        most = _EXAMPLES if takes_all else max(_EXAMPLES // len(folders), _LEAST_EXAMPLES)
         members = [self._sample(outline.hits[folder], most) for folder in folders]
         kept_out = self._sample(kept_out, most)
         entries = (outline.folders[id_] for top in folders for id_ in (top, *outline.below(top)))

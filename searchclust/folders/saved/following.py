@@ -1,13 +1,12 @@
 """Follows saved hits whose ids have changed, so that no edit is lost with an old id."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from itertools import compress
 
 from msgspec.structs import replace
 
 from searchclust.backend import Snapshot
-from searchclust.document import Document
 from searchclust.folders.saved.record import Member, Record, title_of
 from searchclust.query import tree
 from searchclust.sync import current_ids
@@ -33,8 +32,8 @@ def with_current_ids(record: Record, snapshot: Snapshot) -> Record:
     return renamed(record, current_ids(snapshot, ids))
 
 
-def found_by_title(record: Record, snapshot: Snapshot, among: Iterable[Document]) -> dict[str, str]:
-    """New ids for the members that are `among` some documents under another id.
+def found_by_title(record: Record, snapshot: Snapshot, among: Mapping[str, str]) -> dict[str, str]:
+    """New ids for the members that are `among` some titles, by id, under another id.
 
     A member whose own id still has its title stays as it is.
     """
@@ -45,15 +44,15 @@ def found_by_title(record: Record, snapshot: Snapshot, among: Iterable[Document]
     return {old: new for old, new in twins.items() if now.get(old) != was[old]}
 
 
-def _same_titles(members: Mapping[str, Member], documents: Iterable[Document]) -> dict[str, str]:
+def _same_titles(members: Mapping[str, Member], others: Mapping[str, str]) -> dict[str, str]:
     """For each member, the id of the document that has its title, if no other has either's."""
     titles = {id_: member.title.casefold() for id_, member in members.items()}
     counts = Counter(titles.values())
     holders: dict[str, list[str]] = {
         title: [] for title, n in counts.items() if n == 1 and len(title.encode()) >= _TELLING_TITLE
     }
-    for document in documents if holders else ():
-        holders.get(title_of(document).casefold(), []).append(document.id)
+    for id_, title in others.items():
+        holders.get(title.casefold(), []).append(id_)
     found = {id_: holders.get(title, []) for id_, title in titles.items()}
     return {id_: ids[0] for id_, ids in found.items() if len(ids) == 1 and ids[0] != id_}
 
