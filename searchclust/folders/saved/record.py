@@ -189,6 +189,8 @@ def check_links(record: Record) -> None:
     members = dict(record.members)
     for step in [None, *reversed(record.history)]:
         if step:
+            if strangers := step.members.keys() - members.keys():
+                raise unreadable(f"its history names a hit {min(strangers)!r} that it lacks")
             for id_, entry in step.folders.items():
                 folders[id_] = entry or FolderEntry("", deleted=True)
             members |= {id_: member or Member() for id_, member in step.members.items()}

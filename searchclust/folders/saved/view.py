@@ -1,12 +1,13 @@
 """A record as a `Result`. Documents are read only when they are looked at."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
+from searchclust.arrays import Array
 from searchclust.backend import Matches, Snapshot
 from searchclust.document import Document
 from searchclust.errors import NotFoundError, OptionError
@@ -30,11 +31,24 @@ MOST_ANALYSED = 2000  # hits. Of more, the words that tie each to its folder are
 
 @dataclass(slots=True, eq=False)
 class SavedHit(Hit):
-    """`missing` is True if the document has left the index. Only its title and address remain."""
+    """A hit of saved folders."""
 
-    missing: bool = False
-    new: bool = False  # the latest refresh that found anything brought it
-    corrected: bool = False  # a person put it where it is
+    _view: "View" = field(repr=False)
+
+    @property
+    def missing(self) -> bool:
+        """Whether the document has left the index. Only its title and address then remain."""
+        return self.id in self._view.missing
+
+    @property
+    def new(self) -> bool:
+        """Whether the latest refresh that found anything brought it."""
+        return self._view.record.members[self.id].arrived == self._view.latest_arrival
+
+    @property
+    def corrected(self) -> bool:
+        """Whether a person put it where it is."""
+        return self._view.record.members[self.id].filed_by == "person"
 
     def to_dict(self) -> HitData:
         described: Any = {"missing": self.missing, "new": self.new, "corrected": self.corrected}
@@ -123,30 +137,23 @@ class View:
             )
 
         folders, query = list(map(folder, outline.children[None])), self.record.search.query
-        vectors = self._vectors if len(hits) <= MOST_ANALYSED and self._space.rows else None
+        is_analysed = len(hits) <= MOST_ANALYSED and hits.keys() - self.missing
+        vectors = self._vectors if is_analysed else None
         listed = list(hits.values())
         return Result(query, self.record.algorithm, len(listed), listed, folders, ranking, vectors)
 
     def _hits(self, ranking: Ranking) -> list[SavedHit]:
-        def hit(rank: int, id_: str, member: Member) -> SavedHit:
-            is_new, is_corrected = (
-                member.arrived == self.latest_arrival,
-                member.filed_by == "person",
-            )
-            return SavedHit(id_, 0.0, rank, ranking, id_ in self.missing, is_new, is_corrected)
-
-        ids, members = ranking.matches.ids, self.record.members
-        return [hit(rank, id_, members[id_]) for rank, id_ in enumerate(ids)]
+        return [SavedHit(id_, 0.0, n, ranking, self) for n, id_ in enumerate(ranking.matches.ids)]
 
     @cached_property
     def _space(self) -> HitSpace:
         ids = self.outline.hits[None]
         return HitSpace(self.snapshot, ids if len(ids) <= MOST_ANALYSED else (), self.words)
 
-    def _vectors(self) -> Any:
+    def _vectors(self) -> Array:
         vectors, rows = self._space.features.vectors, self._space.rows
         with_blank = np.vstack([vectors, np.zeros_like(vectors[:1])])
-        return with_blank[[rows.get(id_, -1) for id_ in self.outline.hits[None]]]
+        return with_blank.take([rows.get(id_, -1) for id_ in self.outline.hits[None]], axis=0)
 
     @cached_property
     def _scores(self) -> MembershipScores:
