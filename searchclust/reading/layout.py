@@ -43,6 +43,8 @@ _CLEANERS: dict[str, Callable[[Any], Any]] = {
 }
 _PROSE_WORDS = 8
 """A column of unknown name is searched if some value in it has this many words."""
+_LOWER_CASE_WORDS = 3
+"""Or this many in lower case, which names and titles lack, while its values do not repeat."""
 
 
 class _Step(NamedTuple):
@@ -165,7 +167,10 @@ def _guess_text(
         column
         for column in ranked
         if (PROSE.fullmatch(squeeze(column)) and not _holds_numbers(column, samples))
-        or (longest[column] >= _PROSE_WORDS and not NOT_PROSE.search(squeeze(column)))
+        or (
+            (longest[column] >= _PROSE_WORDS or _holds_short_prose(column, samples))
+            and not NOT_PROSE.search(squeeze(column))
+        )
     ]
     if has_title:
         return {"text": prose}
@@ -175,6 +180,13 @@ def _guess_text(
         if len(pair) == 2 and set(wordiest) <= set(pair):  # unless the prose is in a third column
             return {"title": pair[:1], "text": pair[1:]}
     return {"text": list(dict.fromkeys(wordiest + prose))}
+
+
+def _holds_short_prose(column: str, samples: Sequence[Mapping[str, Any]]) -> bool:
+    """True of "Boils fast but leaks". A column of categories may read so too, but it repeats."""
+    values = [value for row in samples if (value := row.get(column)) and isinstance(value, str)]
+    most = max((sum(map(str.islower, value.split())) for value in values), default=0)
+    return most >= _LOWER_CASE_WORDS and len(set(values)) == len(values) > 1
 
 
 def _holds_numbers(column: str, samples: Sequence[Mapping[str, Any]]) -> bool:

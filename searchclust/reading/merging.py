@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from itertools import count, islice, pairwise
 from pathlib import PurePath
 from typing import Any
 
@@ -32,6 +32,8 @@ _SINGLE_FIELDS = frozenset([*_FILE_FIELDS, *_CITATION_FIELDS, "genre", "language
 """Databases spell the one value of these in different ways. Other fields keep every value."""
 _COMPARED_GROUPS = 50
 """A catalogue may hold one title thousands of times, so a record is compared with this many."""
+_LONG_SENTENCE = 8
+"""From this many words on, a sentence means the same after a heading such as "Methods:"."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？\n])")
 
 
@@ -168,15 +170,28 @@ def _same_id(a: _Candidate, b: _Candidate) -> bool:
 
 
 def _extended(text: str, title: str, others: Sequence[str]) -> str:
-    """A text, followed by each sentence of the others that has a word which it lacks."""
-    if not (others := [other for other in others if other not in text and other != title]):
+    """A text, followed by each sentence of the others that has two words in a row which it lacks.
+
+    The start of a short sentence counts as a word, so "Useful" is kept beside "Not useful".
+    """
+    if not (others := [other for other in others if not text.startswith(other) and other != title]):
         return text
-    known, paragraphs = {*words(text), *words(title)}, [text]
+    known, paragraphs = _word_pairs(text) | _word_pairs(title), [text]
+
+    def is_new(sentence: str) -> bool:
+        own = words(sentence)
+        return not known.issuperset(pairwise(own if len(own) >= _LONG_SENTENCE else ["", *own]))
+
     for other in others:
-        sentences = [s for s in _SENTENCE_END.split(other) if not known.issuperset(words(s))]
-        paragraphs.append(" ".join(sentence.strip() for sentence in sentences))
-        known.update(words(other))
+        paragraphs.append(" ".join(map(str.strip, filter(is_new, _SENTENCE_END.split(other)))))
+        known |= _word_pairs(other)
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _word_pairs(text: str) -> set[tuple[str, str]]:
+    """Each two words in a row, and each sentence's first word after an empty one."""
+    starts = {("", word) for sentence in _SENTENCE_END.split(text) for word in words(sentence)[:1]}
+    return starts | set(pairwise(words(text)))
 
 
 def _combined_fields(records: Sequence[Document]) -> dict[str, Any]:

@@ -104,6 +104,15 @@ def test_a_merge_discards_no_text(tmp_path):
     assert paper.fields["shelf"] == ["north", "south"]
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("Not very useful", "very useful"), ("Bits beat owls, they say.", "They say owls beat bits.")],
+)
+def test_a_note_is_kept_though_another_has_all_its_words(tmp_path, first, second):
+    [paper], _ = gather(tmp_path, *([PAPER | DOI | {"abstract": note}] for note in (first, second)))
+    assert first in paper.text and second in paper.text
+
+
 def test_a_bare_record_that_fits_two_papers_joins_neither(tmp_path):
     bare = PAPER | {"authors": [], "abstract": ""}
     assert len(gather(tmp_path, [bare], [PAPER | BITS], [PAPER | WEAVER | OWLS])[0]) == 3

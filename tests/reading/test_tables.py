@@ -146,6 +146,14 @@ def test_prose_is_searched_whatever_its_column_is_called(tmp_path, header, row, 
     assert read(tmp_path / "a.csv", f"{header}\n{row}\n")[0].text == text
 
 
+def test_short_prose_is_searched_but_names_and_categories_stay_fields(tmp_path):
+    rows = ["Title,Verdict,Status,Shop", "Kettle,Boils fast but leaks,to be sent back,Big Tin Co"]
+    rows.append("Toaster,Burns bread,to be sent back,Old Iron Works Ltd")
+    kettle, toaster = read(tmp_path / "a.csv", "\n".join(rows))
+    assert (kettle.text, toaster.text) == ("Boils fast but leaks", "Burns bread")
+    assert kettle.fields == {"status": "to be sent back", "shop": "Big Tin Co"}
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\n\n"])
 def test_values_that_look_like_names_are_no_header(tmp_path, line_end):
     rows = ["Old,New,Why", "a,b,kept as is", "title,url,moved there", "c,d,dropped at last"]
