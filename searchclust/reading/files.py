@@ -45,7 +45,7 @@ def read_documents(
         for listing in walk.listings:
             listing.add_links(walk.folders, follow=bool(follow_links))
         files = readable(walk.files(), lambda file: parser.accepts(file, choices), findings)
-        jobs = [Job(file, choices, may_be_secret=walk.is_one_file) for file in files]
+        jobs = [Job(file, choices, allows_secrets=walk.is_one_file) for file in files]
         refs = [ref for refs, _ in read_files(jobs, parser, spool, findings) for ref in refs]
         yield from _documents(refs, spool, findings, merge=merge is not False)
     findings.note_left_out()

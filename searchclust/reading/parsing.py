@@ -40,20 +40,24 @@ NO_CHOICES = Choices()
 
 
 class Job(NamedTuple):
-    """A file to read. If `choices` `may_fail`, it is read without them when they do not fit it."""
+    """A file to read.
+
+    If `choices_are_optional`, it is read without them when they do not fit it. It `allows_secrets`
+    if the user gave this file alone, and so wants it read even if it holds keys or passwords.
+    """
 
     file: File
     choices: Choices
-    may_fail: bool = False
-    may_be_secret: bool = False
+    choices_are_optional: bool = False
+    allows_secrets: bool = False
 
 
 class Outcome(msgspec.Struct, array_like=True):
-    """How reading a file ended. It `is_whole` if it gave one document, named after it."""
+    """How reading a file ended. If it `is_one_document`, that has the file's name for its id."""
 
     status: Literal["read", "failed", "unknown", "secret"] = "failed"
     choices: Choices = NO_CHOICES
-    is_whole: bool = False
+    is_one_document: bool = False
     bad_records: int = 0
     problems: list[Problem] = []
     notes: list[str] = []
@@ -100,8 +104,8 @@ class Parser:
                 piece.contents.append(content)
                 size, is_empty = size + len(content), False
         except Exception as error:  # parsers and plugins fail in ways of their own
-            if job.may_fail and is_empty:
-                yield from self.parse(job._replace(choices=NO_CHOICES, may_fail=False))
+            if job.choices_are_optional and is_empty:
+                yield from self.parse(job._replace(choices=NO_CHOICES, choices_are_optional=False))
                 return
             source.report.fail(file.label, error)
         if (unlisted := source.skipped - MAX_LISTED_RECORDS) > 0:
@@ -113,7 +117,7 @@ class Parser:
     def _records(
         self, job: Job, source: Source, outcome: Outcome
     ) -> Iterator[tuple[RecordRef, bytes]]:
-        if not job.may_be_secret and self._is_secret(job.file, source):
+        if not job.allows_secrets and self._is_secret(job.file, source):
             outcome.status = "secret"
             return
         name = job.choices.reader
@@ -128,11 +132,11 @@ class Parser:
         first = list(islice(documents, 1))
         if first and first[0][0].id == source.name:
             first += islice(documents, 1)
-            outcome.is_whole = len(first) == 1 and not source.skipped
+            outcome.is_one_document = len(first) == 1 and not source.skipped
         suffix = source.suffix if source.suffix in reader.suffixes else ""
         type_ = (suffix or next(iter(reader.suffixes), reader.name)).lstrip(".")
         described = (
-            (_described(document, job.file, type_, is_whole=outcome.is_whole), kind)
+            (_described(document, job.file, type_, is_one_document=outcome.is_one_document), kind)
             for document, kind in chain(first, documents)
         )
         for number, (document, kind) in enumerate(_identified(described, source), 1):
@@ -141,9 +145,9 @@ class Parser:
             except (TypeError, ValueError, RecursionError, OverflowError) as error:
                 source.skip(f"record {number}", f"it cannot be stored: {error}")
                 continue
-            if job.may_be_secret or not secrets.holds_private_key(content):
+            if job.allows_secrets or not secrets.holds_private_key(content):
                 yield RecordRef.of(document, kind), content
-            elif outcome.is_whole:
+            elif outcome.is_one_document:
                 outcome.status = "secret"
                 return
             else:
@@ -188,16 +192,16 @@ def _documents(records: Iterable[Record], source: Source) -> Iterator[tuple[Docu
         source.note(f"documents with characters that could not be decoded: {garbled:,}")
 
 
-def _described(document: Document, file: File, type_: str, *, is_whole: bool) -> Document:
+def _described(document: Document, file: File, type_: str, *, is_one_document: bool) -> Document:
     """A document with the fields of its file, if it is that file or a part such as "mbox#3"."""
     if source_of(file.key) == PIPED:
         # All pipes have one name, so the content must give the id.
         is_named_after_pipe = document.id.partition("#")[0] == file.name
         return replace(document, id=document.content_id()) if is_named_after_pipe else document
-    if not (is_whole or document.id.startswith(f"{file.name}#")):
+    if not (is_one_document or document.id.startswith(f"{file.name}#")):
         return document
     fields = {"type": type_, "folder": file.folder}
-    if is_whole:
+    if is_one_document:
         fields |= {"date": day_of(file.stamp.modified), "file": file.key.rpartition(os.sep)[2]}
     missing = {name: v for name, v in fields.items() if v and name not in document.fields}
     return replace(document, fields=document.fields | missing)

@@ -38,7 +38,9 @@ class RecordRef(msgspec.Struct, array_like=True, omit_defaults=True, eq=False, g
     """Its content, if that document does not hold it as it is."""
     # The rest are set only during a run.
     file: str = ""
+    """The key of its file."""
     span: Span | None = None
+    """Where its content is in the spool. None until it has been read, or loaded from the index."""
 
     @classmethod
     def of(cls, record: Document, kind: Kind) -> "RecordRef":

@@ -12,8 +12,9 @@ from searchclust.reading.walk import source_of
 from searchclust.sync.ledger import save_note
 
 _NOTE = "renamed"
-# What a record may still have after its file was read again or moved, the surest first.
-_SIGNS: tuple[Callable[[RecordRef], Hashable], ...] = (
+# Each gives something that a record may keep when it is edited or moved, or a false value if it
+# has no such thing. The surest come first.
+_WAYS_TO_RECOGNISE: tuple[Callable[[RecordRef], Hashable], ...] = (
     lambda ref: (source_of(ref.file), ref.id, ref.title, ref.text),
     lambda ref: (source_of(ref.file), ref.id),
     lambda ref: (ref.id, ref.title, ref.text),
@@ -41,13 +42,13 @@ class IdAssigner:
         `sources` has the source of each stored document that the groups replace.
         """
 
-        def weakness(ref: RecordRef) -> tuple[bool, bool]:
-            """If a document is split, its id goes to the record that it was named after."""
+        def claim_order(ref: RecordRef) -> tuple[bool, bool]:
+            """If a document is split, the record that gave it its id, or its source, goes first."""
             return ref.document_id != ref.id, sources.get(ref.document_id) != ref.file
 
         ids: dict[int, str] = {}
         earlier = [(at, ref) for at, group in enumerate(groups) for ref in group if ref.document_id]
-        for at, ref in sorted(earlier, key=lambda pair: weakness(pair[1])):
+        for at, ref in sorted(earlier, key=lambda pair: claim_order(pair[1])):
             if at not in ids and ref.document_id not in self._taken:
                 ids[at] = ref.document_id
                 self._taken.add(ref.document_id)
@@ -69,7 +70,7 @@ def find_successors(
     """For each removed record that was only edited or moved, the added one that it became."""
     successors: dict[RecordRef, RecordRef] = {}
     old, new = list(removed), list(added)
-    for sign_of in _SIGNS:
+    for sign_of in _WAYS_TO_RECOGNISE:
         if not (old and new):
             break
         by_sign: dict[Hashable, list[RecordRef]] = {}
@@ -84,7 +85,10 @@ def find_successors(
 
 
 def inherits_id(old: RecordRef, new: RecordRef) -> bool:
-    """Whether a record's successor goes into a document with the same id."""
+    """Whether a record's successor goes into a document with the same id.
+
+    An id with a path before it, such as "b.csv:7", would mislead once the record is elsewhere.
+    """
     has_path = old.document_id.endswith((f":{old.id}", f"/{old.id}"))
     return old.id == new.id and (old.file == new.file or not has_path)
 

@@ -39,7 +39,8 @@ class FileEntry(msgspec.Struct, array_like=True):
     """A file as it was last read.
 
     `names` has its name under each root that leads to it. The first of them gives its `name` and
-    `folder`. Unless it `is_current`, it is read again even if it has not changed.
+    `folder`. Unless it `is_current`, it is read again even if it has not changed. See `Job` for
+    `allows_secrets`, and `Outcome` for `is_one_document`.
     """
 
     names: dict[str, str] = {}
@@ -48,11 +49,13 @@ class FileEntry(msgspec.Struct, array_like=True):
     stamp: Stamp | None = None
     digest: str = ""
     choices: Choices = NO_CHOICES
-    may_be_secret: bool = False
+    allows_secrets: bool = False
     is_current: bool = False
-    is_whole: bool = False
+    is_one_document: bool = False
     bad_records: int = 0
     records: list[RecordRef] = []
+    digest_in_0_1: str = ""
+    """Its digest when version 0.1 read all of it, until this version has read it."""
 
 
 class _Versioned(msgspec.Struct):
@@ -60,7 +63,7 @@ class _Versioned(msgspec.Struct):
 
 
 class Ledger(_Versioned):
-    """`roots` are by their absolute paths, and `files` by their keys."""
+    """`roots` are by their absolute paths, and `files` by their keys, which are real paths."""
 
     version: int = VERSION
     merges_records: bool = True
@@ -101,5 +104,6 @@ class Ledger(_Versioned):
 
 
 def save_note(writer: Writer, name: str, content: bytes) -> None:
+    """Store some bytes with the index, unless it has them, so that an idle run writes nothing."""
     if content != (writer.before.note(name) or b""):
         writer.set_note(name, content)

@@ -19,7 +19,7 @@ def original_file(snapshot: Snapshot, document: Document) -> Path | None:
     """
     if not document.source:
         return None
-    stamps = snapshot.memo.get(_whole_files, lambda: _whole_files(snapshot))
+    stamps = snapshot.memo.get(_one_document_files, lambda: _one_document_files(snapshot))
     stamp, path = stamps.get((document.source, document.id)), Path(document.source)
     with suppress(OSError):
         if stamp and stamp == Stamp.of(path) and path.resolve() == path:
@@ -37,11 +37,11 @@ def merges(snapshot: Snapshot) -> list[Merge]:
     return [describe_merge(d.id, d.title, groups[d.id]) for d in documents if d.source]
 
 
-def _whole_files(snapshot: Snapshot) -> dict[tuple[str, str], Stamp | None]:
+def _one_document_files(snapshot: Snapshot) -> dict[tuple[str, str], Stamp | None]:
     """The stamp of each file that is one document, by its key and that document's id."""
     return {
         (key, ref.document_id): entry.stamp
         for key, entry in (Ledger.load(snapshot) or Ledger()).files.items()
-        if entry.is_whole and entry.is_current
+        if entry.is_one_document and entry.is_current
         for ref in entry.records
     }

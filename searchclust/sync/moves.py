@@ -64,13 +64,16 @@ def renamed_files(missing: Mapping[str, FileEntry], new: Mapping[str, FileEntry]
     for key, entry in new.items():
         suffix = suffix_of(key)
         for ref in entry.records:
-            for mark in _marks(ref):
-                holders.setdefault((suffix, *mark), set()).add(key)
+            for trait in _traits(ref):
+                holders.setdefault((suffix, *trait), set()).add(key)
+    # One new file must have a record's very content, and some trait of enough of the records.
     for key, entry in missing.items():
         suffix = suffix_of(key)
         alike, identical = Counter[str](), set[str]()
         for ref in entry.records:
-            found = {kind: holders.get((suffix, kind, mark), set()) for kind, mark in _marks(ref)}
+            found = {
+                kind: holders.get((suffix, kind, value), set()) for kind, value in _traits(ref)
+            }
             alike.update(set().union(*found.values()))
             identical |= found["content"]
         if any(alike[other] >= _ENOUGH * len(entry.records) for other in identical):
@@ -130,7 +133,7 @@ def _new_base(
     return None
 
 
-def _marks(ref: RecordRef) -> Iterator[tuple[str, object]]:
+def _traits(ref: RecordRef) -> Iterator[tuple[str, object]]:
     """What an edit may leave of a record. Exports number their papers anew, so ids are no sign."""
     yield "content", ref.text or ref.title
     if ref.title:

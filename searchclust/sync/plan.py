@@ -10,6 +10,7 @@ from searchclust.reading.walk import PIPED, File, Stamp, Walk, folder_field, sou
 from searchclust.sync.digests import Digests
 from searchclust.sync.ledger import FileEntry, Ledger
 from searchclust.sync.moves import is_missing, renamed_files
+from searchclust.sync.recovery import without_removed
 from searchclust.sync.roots import GivenRoots, Request
 
 
@@ -30,22 +31,22 @@ class Plan:
         self._digests = Digests(walk, self._known)
         self._roots = GivenRoots(ledger, walk, request, self._digests)
 
-    def jobs(self, *, everywhere: bool) -> list[Job]:
-        """The files to read. With `everywhere`, those that were not given are looked at too."""
+    def jobs(self, *, all_known: bool) -> list[Job]:
+        """The files to read. With `all_known`, the ledger's other files are looked at too."""
         entries, found = self._ledger.files, self._walk.files()
-        gone = {key for key, entry in self._known.items() if self._roots.is_gone(key, entry)}
+        gone = {key for key, entry in self._known.items() if self._roots.check_if_gone(key, entry)}
         files = readable(found, self._accepts, self._report)
         refused = self._roots.found.difference(file.key for file in files) & entries.keys()
         for key in sorted(gone | refused):
             self._drop(key)
         for file in files:
             entry = entries.setdefault(file.key, FileEntry())
-            entry.may_be_secret |= self._walk.is_one_file
+            entry.allows_secrets |= self._walk.is_one_file
         for file in found:
             if file.root != PIPED and file.key in entries:
                 entries[file.key].names.setdefault(file.root, file.name)
         jobs = [self._job(file, *self._choices(file)) for file in files]
-        if everywhere:
+        if all_known:
             jobs += [self._job(file, entries[file.key].choices, False) for file in self._others()]
         return [job for job in jobs if job]
 
@@ -56,10 +57,16 @@ class Plan:
         elif outcome.status == "failed" and len(refs) < len(entry.records):
             self._report.note(f"{job.file.label}: keeps its earlier documents until it can be read")
         else:
+            if entry.digest_in_0_1 and entry.digest_in_0_1 == entry.digest:
+                refs = without_removed(refs, entry.records, outcome)
+            entry.digest_in_0_1 = ""
             self.removed += entry.records
             self.added += refs
             entry.records, entry.bad_records = refs, outcome.bad_records
-            entry.is_current, entry.is_whole = outcome.status == "read", outcome.is_whole
+            entry.is_current, entry.is_one_document = (
+                outcome.status == "read",
+                outcome.is_one_document,
+            )
             entry.choices = outcome.choices if refs or entry.is_current else NO_CHOICES
             if job.file.root == PIPED:
                 self._replace_piped(refs)
@@ -80,10 +87,11 @@ class Plan:
             self._report.note(f"Gone, but still indexed (--prune drops them): {listed(gone, 5)}")
 
     def _accepts(self, file: File) -> bool:
-        # A file that was read before stays, even if its reader's plugin is not loaded today.
+        # A file that was read before stays, even if its reader's plugin is not loaded today. One
+        # that was read only because the user chose a reader stays while that choice does.
         entry = self._known.get(file.key)
-        was_read = bool(entry and not entry.choices.reader)
-        return was_read or self._parser.accepts(file, self._choices(file)[0])
+        was_recognised = bool(entry and not entry.choices.reader)
+        return was_recognised or self._parser.accepts(file, self._choices(file)[0])
 
     def _choices(self, file: File) -> tuple[Choices, bool]:
         """How to read a file, and whether that was chosen for other files and may not fit it."""
@@ -95,7 +103,7 @@ class Plan:
         choices = earlier.choices if earlier else NO_CHOICES
         return choices, choices != NO_CHOICES
 
-    def _job(self, file: File, choices: Choices, may_fail: bool) -> Job | None:
+    def _job(self, file: File, choices: Choices, choices_are_optional: bool) -> Job | None:
         """The job of reading a file, unless its records are up to date."""
         entry = self._ledger.files[file.key]
         # It keeps its first name, and with that its id, however it is reached now.
@@ -106,20 +114,17 @@ class Plan:
             )
         if entry.records:  # then it is an error if no reader knows it any more
             file = file._replace(named=True)
-        entry.is_current &= (entry.name, entry.folder, entry.choices) == (
-            name,
-            file.folder,
-            choices,
-        )
+        as_before = entry.name, entry.folder, entry.choices
+        entry.is_current &= as_before == (name, file.folder, choices)
         entry.name, entry.folder = name, file.folder
         if entry.stamp != file.stamp:
             digest = self._digests.of(file)
             entry.is_current &= entry.digest == digest
-            if entry.is_whole and entry.stamp:  # then its document has the date
+            if entry.is_one_document and entry.stamp:  # then its document has the date
                 entry.is_current &= day_of(entry.stamp.modified) == day_of(file.stamp.modified)
             entry.stamp, entry.digest = file.stamp, digest
         if not entry.is_current:
-            return Job(file, choices, may_fail, entry.may_be_secret)
+            return Job(file, choices, choices_are_optional, entry.allows_secrets)
         self._report.unchanged += 1
         if entry.bad_records:
             self._report.note(f"{file.label}: bad records as before: {entry.bad_records:,}")

@@ -9,7 +9,7 @@ import msgspec
 from searchclust.backend import Writer
 from searchclust.document import Document
 from searchclust.reading import spool
-from searchclust.reading.parsing import Choices
+from searchclust.reading.parsing import Choices, Outcome
 from searchclust.reading.records import Kind, RecordRef
 from searchclust.reading.report import Report
 from searchclust.reading.walk import PIPED, Stamp
@@ -24,7 +24,8 @@ class _OldFile(msgspec.Struct, array_like=True):
     route: str
     stamp: tuple[int, ...]
     digest: str
-    options: str | None
+    options: str | None  # None if the file could not be read to its end
+    bad_records: int = 0
 
 
 class _OldCopy(msgspec.Struct, array_like=True):
@@ -62,6 +63,8 @@ def recover(writer: Writer, report: Report) -> Ledger:
         reader, columns = msgspec.json.decode(old.options or "[null, {}]")
         entry = FileEntry(name=old.name, digest=old.digest, choices=Choices(columns, reader or ""))
         entry.stamp = Stamp(*old.stamp) if old.stamp else None
+        if old.options is not None and not old.bad_records:
+            entry.digest_in_0_1 = old.digest
         base = old.route.removesuffix(os.sep + old.name.replace("/", os.sep))
         if base != old.route and not old.name.startswith("."):
             entry.names = {base: old.name}
@@ -90,6 +93,25 @@ def recover(writer: Writer, report: Report) -> Ledger:
     if not any(entry.name for entry in ledger.files.values()) and ledger.files.keys() - {PIPED}:
         report.note("The index's list of files was lost, and was rebuilt without earlier options.")
     return ledger
+
+
+def without_removed(
+    refs: list[RecordRef], stored: list[RecordRef], outcome: Outcome
+) -> list[RecordRef]:
+    """The records of a file that 0.1 read, without those that the user has since removed by id.
+
+    The file is unchanged, and the index still has the `stored` records of it. Version 0.1 kept no
+    list of removals, so the others count as removed only if both versions read the file alike.
+    """
+    ids = {ref.id for ref in stored}
+    if not (ids <= {ref.id for ref in refs} and (ids or outcome.is_one_document)):
+        return refs
+
+    def stays(ref: RecordRef) -> bool:
+        # Version 0.1 itself lost records that repeat an id, such as "7#2", and older versions.
+        return ref.id in ids or ref.id.rpartition("#")[0] in ids or ref.has_versions
+
+    return list(filter(stays, refs))
 
 
 def _take_note(writer: Writer, name: str, kind: type[Content], empty: Content) -> Content:

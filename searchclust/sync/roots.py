@@ -51,7 +51,7 @@ class GivenRoots:
         self.found = {file.key for file in walk.files()}
         self.moved_from: dict[str, FileEntry] = {}
 
-    def is_gone(self, key: str, entry: FileEntry) -> bool:
+    def check_if_gone(self, key: str, entry: FileEntry) -> bool:
         """Take away the roots that no longer lead to a known file, and say whether to drop it."""
         had_roots = bool(entry.names)
         self._update_names(key, entry)

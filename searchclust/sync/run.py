@@ -55,7 +55,7 @@ def sync(
         if merge is not None:
             ledger.merges_records = merge
         plan = Plan(ledger, walk, request, parser, report)
-        jobs = plan.jobs(everywhere=stored is None)
+        jobs = plan.jobs(all_known=stored is None)
         results = read_files(jobs, parser, spool, report, progress)
         for job, (refs, outcome) in zip(jobs, results, strict=True):
             plan.enter(job, refs, outcome)

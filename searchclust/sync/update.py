@@ -45,13 +45,14 @@ class Update:
         records = self._ledger.records()
         sets = list(related_sets(records, (records if everything else added) + removed))
         touched = [ref for related in sets for ref in related]
-        kept = [ref for ref in touched if ref.span is None]
+        kept = [ref for ref in touched if ref.span is None]  # their files were not read in this run
         old_ids = self._load_stored(kept, removed)
-        # The user has removed or replaced the documents of these, so they stay away.
+        # If one could not be loaded, the user has removed or replaced its document. It stays away.
         self._ledger.forget(ref for ref in kept if ref.span is None)
         successors = find_successors((ref for ref in removed if ref.document_id in old_ids), added)
         for old, new in successors.items():
             new.document_id = old.document_id if inherits_id(old, new) else ""
+        # Each earlier id with a record that had it, to find what a dropped document has become.
         heirs = [(ref.document_id, ref) for ref in kept if ref.span]
         heirs += [(old.document_id, new) for old, new in successors.items()]
 
@@ -122,8 +123,9 @@ class Update:
                 self._report.added += id_ not in stored
                 self._report.updated += id_ in stored
             for ref, record in zip(group, records, strict=True):
-                is_held = record is combined or record == replace(combined, id=record.id)
-                ref.document_id, ref.saved = id_, b"" if is_held else encode(record)
+                # The ledger keeps a record's content only if the document differs from it.
+                is_same = record is combined or record == replace(combined, id=record.id)
+                ref.document_id, ref.saved = id_, b"" if is_same else encode(record)
             if group[1:] and (merged := min(len(group) - 1, sum(ref in added for ref in group))):
                 self._report.merged += merged
                 self._report.merges.append(describe_merge(id_, document.title, group))

@@ -213,7 +213,7 @@ def test_a_lost_ledger_is_rebuilt(open_index, tmp_path, damage):
     assert index.add_files([folder]).unchanged == 4
 
 
-def test_an_index_of_version_0_1_is_put_right_by_the_next_run(open_index, tmp_path):
+def open_index_of_version_0_1(open_index, tmp_path):
     """The fixture has some files, and the documents and notes that version 0.1 made of them."""
     fixture = Path(__file__).with_name("indexed_by_0.1.json").read_text(encoding="utf-8")
     old = json.loads(fixture.replace("$TOP", tmp_path.as_posix()))
@@ -225,6 +225,22 @@ def test_an_index_of_version_0_1_is_put_right_by_the_next_run(open_index, tmp_pa
         writer.add(Document(**document) for document in old["documents"])
         for name, note in old["notes"].items():
             writer.set_note(name, note.encode())
+    return index
+
+
+def test_what_was_removed_from_an_index_of_version_0_1_stays_away(open_index, tmp_path):
+    index = open_index_of_version_0_1(open_index, tmp_path)
+    assert index.delete(["notes/page.txt"])
+    for _ in range(2):
+        index.add_files([tmp_path / "docs"])
+        assert index.get("notes/page.txt") is None
+    write(tmp_path / "docs/notes/page.txt", "A new page.")
+    index.add_files([tmp_path / "docs"])
+    assert index.get("notes/page.txt").text == "A new page."
+
+
+def test_an_index_of_version_0_1_is_put_right_by_the_next_run(open_index, tmp_path):
+    index = open_index_of_version_0_1(open_index, tmp_path)
     assert "Barges" in index.get("rivers").text
 
     assert index.add_files([tmp_path / "docs"]).unchanged == 0
