@@ -6,21 +6,18 @@ Each round has other documents or another query, drawn at random from the collec
 
 import argparse
 import tempfile
-from contextlib import closing
 from functools import partial
-from http.client import HTTPConnection
 from pathlib import Path
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import searchclust
 from searchclust.reading import read_documents
 from searchclust.registry import installed
 from tests.benchmarks import engine, table
-from tests.benchmarks.http_api import send
+from tests.benchmarks.features import features
 from tests.benchmarks.library import COLLECTIONS, PROGRAM, ROUNDS, Library
 from tests.benchmarks.readers import write_samples
 from tests.benchmarks.targets import targets
-from tests.serving import server
 
 SIZES = (20, 100, 1000, 5000)
 
@@ -34,7 +31,7 @@ def clusterers(library):
 def clusterers_at(library, size):
     queries, lists = library.queries(size), [library.sample(size, n) for n in range(ROUNDS)]
     hits = library.hits(queries, size)
-    for name in installed().all("clusterers"):
+    for name in installed().all("clusterers") if size in (100, 1000) else ["blend"]:
         sources = {
             "texts": (lists, lambda n, name=name: searchclust.cluster(lists[n], algorithm=name)),
             "hits": (
@@ -42,6 +39,8 @@ def clusterers_at(library, size):
                 lambda n, name=name: library.index.search(queries[n], hits=size, algorithm=name),
             ),
         }
+        if name != "blend":  # analysing the texts costs every clusterer the same
+            del sources["texts"]
         for source, (documents, run) in sources.items():
             peers = {"scikit-learn": partial(library.scikit_learn, documents)}
             given = f"{len(documents[0]):,} {library.language} {source}"
@@ -49,20 +48,14 @@ def clusterers_at(library, size):
 
 
 def interfaces(library):
-    with server("--index", library.folder) as (url, process):
-
-        def ask(path, body=None):
-            with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
-                status, reply = send(connection, path, body)
-            assert status == 200, reply
-
-        for size in SIZES:
-            interfaces_at(library, size, ask, process.pid)
-        given, where = f"{len(library.documents):,} {library.language}", ["--index", library.folder]
-        table.http("browse, first", given, lambda _: ask("/api/browse"), process.pid, rounds=1)
-        table.http("browse", given, lambda _: ask("/api/browse"), process.pid)
+    with library.serve() as served:
+        for size in 100, 1000:
+            interfaces_at(library, size, served.ask, served.id)
+        given = library.name
+        table.http("browse, first", given, lambda _: served.ask("/api/browse"), served.id, rounds=1)
+        table.http("browse", given, lambda _: served.ask("/api/browse"), served.id)
         table.library("browse", given, lambda _: library.index.browse().folders)
-        table.cli("browse", given, lambda _: [PROGRAM, "browse", *where])
+        table.cli("browse", given, lambda _: library.command("browse"), rounds=3)
 
 
 def interfaces_at(library, size, ask, server_id):
@@ -72,10 +65,11 @@ def interfaces_at(library, size, ask, server_id):
     table.cli("blend", texts, lambda n: [PROGRAM, "cluster", files[n]], rounds=3)
     table.http("blend", texts, lambda n: ask("/api/cluster", {"documents": lists[n]}), server_id)
     table.http("search page", hits, lambda n: ask(address("/", queries[n], size)), server_id)
-    for name in installed().all("clusterers") if size == 100 else ["blend"]:
+    is_for_all = (size, library.language) == (100, "English")
+    for name in installed().all("clusterers") if is_for_all else ["blend"]:
         choices = ["--index", library.folder, "--hits", size, "-a", name]
         paths = [address("/api/search", query, size, algorithm=name) for query in queries]
-        table.cli(name, hits, lambda n, c=choices: [PROGRAM, "search", queries[n], *c], rounds=3)
+        table.cli(name, hits, lambda n, c=choices: [PROGRAM, "search", queries[n], *c], rounds=2)
         table.http(name, hits, lambda n, paths=paths: ask(paths[n]), server_id)
 
 
@@ -84,7 +78,7 @@ def address(path, query, hits, **more):
 
 
 def indexing(library):
-    documents, new = library.sample(3000, 0), partial(tempfile.mkdtemp, dir=library.scratch)
+    documents, new = library.sample(3000, 0), library.new_folder
     given, file = f"{len(documents):,} {library.language}", library.file("part", documents)
     engines, peers = {}, {}
     if library.language == "English":  # neither peer segments Chinese by itself
@@ -96,12 +90,12 @@ def indexing(library):
     peers = {name: lambda n, run=run: run(words[n]) for name, run in engines.items()}
     table.library("search, no folders", given, lambda n: search(words[n]), peers, rounds=50)
 
-    given, where = f"{len(library.documents):,} {library.language}", ["--index", library.folder]
+    given, where = library.name, ["--index", library.folder]
     ones = [library.file(f"one-{n}", [{"text": library.words[n]}]) for n in range(ROUNDS)]
     table.library("add one", given, lambda n: library.index.add([{"id": n, "text": words[n]}]))
     table.library("remove one", given, lambda n: library.index.delete([n]))
-    table.cli("add one", given, lambda n: [PROGRAM, "index", ones[n], *where])
-    table.cli("index, unchanged", given, lambda n: [PROGRAM, "index", ones[n], *where])
+    table.cli("add one", given, lambda n: [PROGRAM, "index", ones[n], *where], rounds=3)
+    table.cli("index, unchanged", given, lambda n: [PROGRAM, "index", ones[n], *where], rounds=3)
 
 
 def start_up(library):
@@ -115,12 +109,14 @@ def readers(library):
         documents = list(read_documents(library.file("records", library.sample(1000, 0))))
         for name, (_, path) in write_samples(library.scratch, documents).items():
             read = partial(read_documents, [path], reader=name)
-            table.library(f"read {name}", "1,000 records", lambda _, read=read: list(read()))
+            table.library(
+                f"read {name}", "1,000 records", lambda _, read=read: list(read()), rounds=2
+            )
 
 
 def main():
     # Indexing comes last, since it changes the indexes.
-    in_order = targets, clusterers, interfaces, start_up, readers, indexing
+    in_order = targets, clusterers, interfaces, features, start_up, readers, indexing
     parts = {part.__name__: part for part in in_order}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
@@ -130,7 +126,7 @@ def main():
     table.header()
     with tempfile.TemporaryDirectory() as scratch:
         libraries = [
-            Library(language, options.data, Path(scratch), options.every)
+            Library.load(language, options.data, Path(scratch), options.every)
             for language in COLLECTIONS
         ]
         for name in options.only or parts:

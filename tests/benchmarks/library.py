@@ -4,8 +4,11 @@ import random
 import sys
 import tempfile
 from collections import Counter
+from contextlib import closing, contextmanager
 from functools import cached_property
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import rjieba
 from sklearn.cluster import KMeans
@@ -13,29 +16,58 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from threadpoolctl import threadpool_limits
 
 import searchclust
+from tests.benchmarks.http_api import send
 from tests.benchmarks.scale import collection, questions
 from tests.command import write_jsonl
+from tests.serving import server
 
 COLLECTIONS = {"English": ["acl"], "Chinese": ["zh-csl", "zh-sogou"]}
 PROGRAM = Path(sys.executable).with_name("searchclust")
 ROUNDS = 6
 
 
-class Library:
-    """It keeps every n-th document of the collections, or `only` so many of those."""
+class Served:
+    """A running server, and the id of its process."""
 
-    def __init__(self, language, data, scratch, every=1, only=None):
-        self.language, self.data, self.scratch, self.every = language, data, scratch, every
-        paths = [data / "collections" / f"{name}.jsonl.gz" for name in COLLECTIONS[language]]
-        self.documents = [document for path in paths for document in collection(path)][::every]
-        if only:
-            self.documents = self.sample(only, 0)
-        self.name, self.folder = f"{len(self.documents):,} {language}", self.new_folder()
+    def __init__(self, url, process):
+        self._address, self.id = urlsplit(url).netloc, process.pid
+
+    def ask(self, path, body=None):
+        with closing(HTTPConnection(self._address)) as connection:
+            status, reply = send(connection, path, body)
+        assert status < 300, reply
+
+
+class Library:
+    """`every` says that the documents are only every n-th of the collections."""
+
+    def __init__(self, language, documents, scratch, every=1, kind=None):
+        self.language, self.documents = language, documents
+        self.scratch, self.every = scratch, every
+        self.name, self.folder = f"{len(documents):,} {kind or language}", self.new_folder()
         self.index = searchclust.open(self.folder, create=True)
-        self.index.add(self.documents)
+        self.index.add(documents)
+
+    @classmethod
+    def load(cls, language, data, scratch, every=1):
+        paths = [data / "collections" / f"{name}.jsonl.gz" for name in COLLECTIONS[language]]
+        documents = [document for path in paths for document in collection(path)]
+        return cls(language, documents[::every], scratch, every)
+
+    def with_documents(self, documents, kind=None):
+        return Library(self.language, documents, self.scratch, self.every, kind)
+
+    @contextmanager
+    def serve(self):
+        with server("--index", self.folder, "--edit") as started:
+            yield Served(*started)
+
+    @cached_property
+    def words(self):
+        """The commonest first."""
         terms = searchclust.Features.of(self.sample(2000, 0))
         counts = Counter(dict(zip(terms.terms, terms.frequencies.tolist(), strict=True)))
-        self.words = [word for word, _ in counts.most_common(300) if len(word) > 1]
+        return [word for word, _ in counts.most_common(300) if len(word) > 1]
 
     @cached_property
     def questions(self):
