@@ -11,7 +11,7 @@ from searchclust.plugin import Group
 LEAST_TO_DIVIDE = 20  # texts; fewer are quicker to read than to open in parts
 _TOO_MANY_TO_SCAN = 70  # texts
 _MOST, _STILL_MOST = 0.6, 0.45  # of the hits: for a group to be divided, and for a part of it
-_SAME_SUBJECT = 0.4  # the cosine of a group's centre with that of the other hits
+_SAME_SUBJECT = 0.47  # the cosine of a group's centre with that of the other hits
 _ROUNDS = 3  # the most times that one group is divided
 _SAME_HITS = 0.7  # the Jaccard overlap from which a group repeats an earlier folder
 
