@@ -110,7 +110,7 @@ def saved_folders(library, served):
         lambda _: ["saved", "show", name],
     )
     through_all(
-        "refresh saved folders",
+        "refresh, nothing new",
         library,
         served,
         lambda _: index.saved(name).refresh(),

@@ -32,8 +32,8 @@ from tests.serving import serving
 CLIENTS, UPDATES, QUERIES = 16, 20, 100
 
 
-def send(connection, path, body=None):
-    connection.request("POST" if body else "GET", path, body and json.dumps(body))
+def send(connection, path, body=None, headers=None):
+    connection.request("POST" if body else "GET", path, body and json.dumps(body), headers or {})
     reply = connection.getresponse()
     return reply.status, reply.read()
 

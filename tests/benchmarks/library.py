@@ -1,6 +1,7 @@
 """One language's documents, their index, and queries for it."""
 
 import random
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -31,10 +32,13 @@ class Served:
 
     def __init__(self, url, process):
         self._address, self.id = urlsplit(url).netloc, process.pid
+        # The link for editing is the next thing that the server prints.
+        key = next(filter(None, (re.search(r"key=(\S+)", line) for line in process.stderr)))[1]
+        self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
 
     def ask(self, path, body=None):
         with closing(HTTPConnection(self._address)) as connection:
-            status, reply = send(connection, path, body)
+            status, reply = send(connection, path, body, self._headers)
         assert status < 300, reply
 
 
