@@ -108,7 +108,7 @@ def save(
     method: dict[str, Any],
     **choices: Any,
 ) -> None:
-    """Save the folders of a search or, with no QUERY, the tree of browse."""
+    """Save a search's folders, or with no QUERY the browse tree."""
     if not query and (grouping or choices["within"] or method["options"]):
         raise OptionError("The tree of browse takes only --filter. To choose more, search for '*'.")
     with target.open() as index:
@@ -226,7 +226,7 @@ def split(folders: SavedFolders, folder: str, parts: int | None) -> None:
 @click.argument("parent", required=False)
 @_revision_option
 def nest(folders: SavedFolders, folder: str, parent: str | None) -> None:
-    """Put a folder inside another or, with no PARENT, on the top level."""
+    """Put a folder inside another, or else on the top level."""
     folders.nest(folder, parent)
     _show_folders(folders.folder(parent or folder))
 

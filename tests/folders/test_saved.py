@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import pickle
 import random
 
 import numpy as np
@@ -54,6 +55,7 @@ def test_saved_folders_are_the_results(index, algorithm):
         assert (mine.id, mine.label) == (theirs.id, theirs.label)
         assert [hit.id for hit in mine.hits] == [hit.id for hit in theirs.hits]
     assert saved.to_dict().keys() >= result.to_dict().keys()
+    assert pickle.loads(pickle.dumps(saved.hits[0])).title == result.hits[0].title
     assert saved.hits[0].snippet == result.hits[0].snippet
     assert saved.hits[0].marks == result.hits[0].marks != []
 

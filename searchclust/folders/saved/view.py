@@ -50,6 +50,10 @@ class SavedHit(Hit):
         """Whether a person put it where it is."""
         return self._view.record.members[self.id].filed_by == "person"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A view holds an open index, so what is pickled is the plain hit."""
+        return Hit, (self.id, self.score, self.rank, self._ranking)
+
     def to_dict(self) -> HitData:
         described: Any = {"missing": self.missing, "new": self.new, "corrected": self.corrected}
         return Hit.to_dict(self) | described  # type: ignore[no-any-return]
