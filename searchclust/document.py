@@ -137,8 +137,13 @@ def _own_text(key: str, value: Any) -> str:
 def _texts(value: Any) -> list[str]:
     if isinstance(value, str):
         return [text] if (text := value.strip()) else []
+    if type(value) is int:
+        return [str(value)]
     if isinstance(value, list | tuple):
-        return [text for item in value for text in _texts(item)]
+        try:  # most lists hold only text
+            return list(filter(None, map(str.strip, value)))
+        except TypeError:
+            return [text for item in value for text in _texts(item)]
     if value is None or isinstance(value, dict) or (isinstance(value, float) and math.isnan(value)):
         return []
     return [text] if (text := value_text(value)) else []

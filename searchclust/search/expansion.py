@@ -1,9 +1,9 @@
 """Finds the words of an index that mean much the same as a query's words, in any language."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +12,13 @@ from searchclust.backend import Snapshot
 from searchclust.features import forms_with_vectors
 from searchclust.features.pretrained import form_vectors, word_vectors
 from searchclust.search.question import QueryWord, main_languages
-from searchclust.text import CODES, Corpus, Kind, Strings, fold, is_unspaced, key, stem
+from searchclust.text import NUMBERS, Corpus, Strings, fold, is_unspaced, key, stem
 
 _MOST_INDEXED = 150_000  # words; bounds the memory and the time
 _LEAST_LENGTH = 0.3  # a shorter vector is that of a word such as "the", which says nothing
+_BATCH = 2000  # words whose whole vectors are in memory at once
+_ROUGH_DIMENSIONS, _ROUGH_ERROR = 64, 0.05  # and how far their cosines may fall short of the true
+_MOST_COMPARED = 60  # words, in all dimensions, with each word of the query
 _MOST_EXPANDED = 16  # of a long query, so many of the most telling words
 _NEAREST, _NEAREST_ELSEWHERE = 6, 2  # words in the index's main languages, and in all the others
 # The least cosine of a like word. Translations lie farther apart than synonyms do, and words that
@@ -31,13 +34,54 @@ class LikeWord:
     word: QueryWord  # the one that it stands for
 
 
-@dataclass(frozen=True)
+class _Neighbour(NamedTuple):
+    text: str
+    term: int
+    cosine: float
+    is_main: bool  # in one of the index's main languages
+
+
 class _IndexedWords:
-    written: Strings
-    terms: Array
-    languages: Array
-    is_compound: Array  # a Chinese word of three characters or more
-    vectors: Array  # words × dimensions, with unit rows
+    """Each spelling of an index once, in the order of their keys, so that updates change nothing.
+
+    Comparing a query with all of them in all dimensions would take longer than the rest of a
+    search. The first dimensions are the most important, so they choose the few worth comparing.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        empty = Corpus.empty()
+        chosen = [(each, forms_with_vectors(each)) for each in (empty, *snapshot.vocabulary())]
+        forms = np.concatenate([corpus.forms.take(own) for corpus, own in chosen])
+        # A word that documents in several languages hold counts as that of the lowest number.
+        order = np.lexsort((forms["language"], forms["spelling"]))
+        firsts = order[run_starts(forms["spelling"][order])][:_MOST_INDEXED]
+        written = Strings.concat(corpus.surfaces.take(own) for corpus, own in chosen).take(firsts)
+        self._words = replace(empty, forms=forms.take(firsts), surfaces=written)
+        main = [NUMBERS[code] for code in main_languages(snapshot)]
+        self._is_main = np.isin(self._words.forms["language"], main) | (not main)
+        self._rough = np.zeros((len(firsts), _ROUGH_DIMENSIONS), np.float32)
+        for start in range(0, len(firsts), _BATCH):
+            rows = np.arange(start, min(start + _BATCH, len(firsts)))
+            vectors = self._vectors(rows)
+            is_telling = row_lengths(vectors) >= _LEAST_LENGTH
+            self._rough[rows] = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) * is_telling[:, None]
+
+    def near(self, vectors: Array, least: float) -> Iterator[list[_Neighbour]]:
+        """For each vector, the words with at least this cosine, the nearest first."""
+        rough = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) @ self._rough.T
+        for vector, guesses in zip(unit_rows(vectors), rough, strict=True):
+            rows = np.flatnonzero(guesses >= least - _ROUGH_ERROR)
+            rows = rows[np.argsort(-guesses[rows], kind="stable")[:_MOST_COMPARED]]
+            cosines = unit_rows(self._vectors(rows)) @ vector
+            order = np.argsort(-cosines, kind="stable")[: np.count_nonzero(cosines >= least)]
+            rows = rows[order]
+            texts, terms = self._words.surfaces.take(rows).tolist(), self._words.forms["term"][rows]
+            columns = terms.tolist(), cosines[order].tolist(), self._is_main[rows].tolist()
+            yield list(map(_Neighbour, texts, *columns))
+
+    def _vectors(self, rows: Array) -> Array:
+        # Cutting words into pieces is slow, and not worth it for a language of few documents.
+        return form_vectors(self._words, rows, self._is_main[rows])
 
 
 def like_words(words: Sequence[QueryWord], snapshot: Snapshot) -> list[LikeWord]:
@@ -45,78 +89,37 @@ def like_words(words: Sequence[QueryWord], snapshot: Snapshot) -> list[LikeWord]
     telling = sorted((w for w in words if w.has_vector), key=lambda w: -w.weight)[:_MOST_EXPANDED]
     if not telling:
         return []
-    indexed = snapshot.memo.get(_IndexedWords, lambda: _indexed_words(snapshot))
-    if not len(indexed.terms):
-        return []
-    main = main_languages(snapshot)
+    indexed = snapshot.memo.get(_IndexedWords, lambda: _IndexedWords(snapshot))
     taken = {key(stem(spelling)) for word in words for spelling in word.spellings}
-    vectors = dict(zip(telling, word_vectors([word.text for word in telling]), strict=True))
+    vectors = word_vectors([word.text for word in telling])
     found = [
         like
-        for word, cosines in zip(telling, _cosines(list(vectors.values()), indexed), strict=True)
-        for like in _nearest(word, cosines, indexed, main, taken)
+        for word, neighbours in zip(telling, indexed.near(vectors, _TRANSLATION), strict=True)
+        for like in _best_of(word, neighbours, taken)
     ]
-    if "zh" in main:  # 神经网络 is one word, and is nearer to "neural network" than to either half
-        pairs = [(a, b) for a, b in pairwise(words) if a in vectors and b in vectors]
-        pairs = [pair for pair in pairs if not any(is_unspaced(word.text) for word in pair)]
-        sums = [vectors[a] + vectors[b] for a, b in pairs]
-        for pair, cosines in zip(pairs, _cosines(sums, indexed), strict=True):
-            rows = np.flatnonzero((cosines >= _COMPOUND) & indexed.is_compound)
-            for row in rows[
-                np.argsort(-cosines[rows], kind="stable")[:_NEAREST_ELSEWHERE]
-            ].tolist():
-                found += [LikeWord(indexed.written[row], float(cosines[row]), w) for w in pair]
+    # 神经网络 is one word, and is nearer to "neural network" than to either half.
+    spaced = {w: v for w, v in zip(telling, vectors, strict=True) if not is_unspaced(w.text)}
+    pairs = [(first, second) for first, second in pairwise(words) if {first, second} <= set(spaced)]
+    if pairs and "zh" in main_languages(snapshot):
+        sums = np.array([spaced[first] + spaced[second] for first, second in pairs])
+        for pair, neighbours in zip(pairs, indexed.near(sums, _COMPOUND), strict=True):
+            compounds = [n for n in neighbours if is_unspaced(n.text) and len(n.text) > 2]
+            found += [LikeWord(n.text, n.cosine, word) for n in compounds[:2] for word in pair]
     return found
 
 
-def _cosines(vectors: Sequence[Array], indexed: _IndexedWords) -> Array:
-    """Vectors × indexed words."""
-    rows = np.array(vectors, np.float32).reshape(len(vectors), indexed.vectors.shape[1])
-    cosines: Array = unit_rows(rows) @ indexed.vectors.T
-    return cosines
-
-
-def _nearest(
-    word: QueryWord, cosines: Array, indexed: _IndexedWords, main: Sequence[str], taken: set[int]
-) -> Iterator[LikeWord]:
+def _best_of(word: QueryWord, neighbours: list[_Neighbour], taken: set[int]) -> Iterator[LikeWord]:
     """A few rare languages would crowd out the main one, so each side has its own share."""
-    rows, typed = np.flatnonzero(cosines >= _TRANSLATION), fold(word.text)
-    room, seen = (
-        Counter({True: _NEAREST, False: _NEAREST_ELSEWHERE if main else _NEAREST}),
-        set(taken),
-    )
-    for row in rows[np.argsort(-cosines[rows], kind="stable")].tolist():
-        is_main, term = CODES[indexed.languages[row]] in main, int(indexed.terms[row])
-        if room[is_main] and term not in seen:
-            text = indexed.written[row]
-            if cosines[row] >= _least_cosine(typed, fold(text)):
-                room[is_main] -= 1
-                seen.add(term)
-                yield LikeWord(text, float(cosines[row]), word)
+    room, seen, typed = {True: _NEAREST, False: _NEAREST_ELSEWHERE}, set(taken), fold(word.text)
+    for text, term, cosine, is_main in neighbours:
+        if room[is_main] and term not in seen and cosine >= _least_cosine(typed, fold(text)):
+            room[is_main] -= 1
+            seen.add(term)
+            yield LikeWord(text, cosine, word)
 
 
 def _least_cosine(typed: str, other: str) -> float:
     if is_unspaced(typed) != is_unspaced(other):
         return _TRANSLATION
-    if is_unspaced(typed):
-        return _SYNONYM
-    return _LOOK_ALIKE if typed[:2].startswith(other[:2]) or typed[-3:] == other[-3:] else _SYNONYM
-
-
-def _indexed_words(snapshot: Snapshot) -> _IndexedWords:
-    """Each spelling once, in the order of their keys, so that merges and updates change nothing."""
-    empty = Corpus.empty()
-    chosen = [(corpus, forms_with_vectors(corpus)) for corpus in (empty, *snapshot.vocabulary())]
-    forms = np.concatenate([corpus.forms[own] for corpus, own in chosen])
-    # A word that documents in several languages hold counts as that of the lowest number.
-    order = np.lexsort((forms["language"], forms["spelling"]))
-    firsts = order[run_starts(forms["spelling"][order])][:_MOST_INDEXED]
-    written = Strings.concat(corpus.surfaces.take(own) for corpus, own in chosen).take(firsts)
-    forms = forms[firsts]
-    vectors = form_vectors(replace(empty, forms=forms, surfaces=written), np.arange(len(forms)))
-    kept = np.flatnonzero(row_lengths(vectors) >= _LEAST_LENGTH)
-    forms = forms[kept]
-    is_compound = (forms["kind"] == Kind.UNSPACED) & (forms["size"] > 2)
-    return _IndexedWords(
-        written.take(kept), forms["term"], forms["language"], is_compound, unit_rows(vectors[kept])
-    )
+    looks_alike = typed.startswith(other[:2]) or typed[-3:] == other[-3:]
+    return _LOOK_ALIKE if looks_alike and not is_unspaced(typed) else _SYNONYM

@@ -14,7 +14,7 @@ HITS_TO_JUDGE = 200
 
 
 def facet_fields(documents: Iterable[Document]) -> list[str]:
-    """The fields worth counting: those with short values of which some repeat."""
+    """The fields worth counting: the usual ones, and those whose values are short and repeat."""
     values: dict[str, list[str]] = {}
     for document, _ in zip(documents, range(HITS_TO_JUDGE), strict=False):
         for field, value in document.fields.items():
@@ -24,16 +24,20 @@ def facet_fields(documents: Iterable[Document]) -> list[str]:
     worthy = [
         field
         for field, found in values.items()
-        if found
-        and sum(map(len, found)) <= LONGEST_VALUE * len(found)
-        and (field in _USUAL or len(set(found)) < len(found))
+        if found and (field in _USUAL or _are_short_and_repeat(found))
     ]
     return sorted(worthy, key=lambda field: (_USUAL.get(field, len(_USUAL)), field))[:_MOST_FIELDS]
 
 
+def _are_short_and_repeat(values: list[str]) -> bool:
+    return sum(map(len, values)) <= LONGEST_VALUE * len(values) and len(set(values)) < len(values)
+
+
 def facet_values(values: Sequence[list[str]]) -> list[set[str]]:
     """Each hit's values of a field. Those that differ only in case are one, as to a filter."""
-    distinct = sorted(set(chain.from_iterable(values)), reverse=True)
-    least = {value.casefold(): value for value in distinct}
+    distinct = set(chain.from_iterable(values))
+    if len(set(map(str.casefold, distinct))) == len(distinct):
+        return list(map(set, values))
+    least = {value.casefold(): value for value in sorted(distinct, reverse=True)}
     shown = {value: least[value.casefold()] for value in distinct}
     return [set(map(shown.__getitem__, own)) for own in values]

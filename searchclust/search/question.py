@@ -96,7 +96,9 @@ def _question(text: str, parsed: tree.Query, snapshot: Snapshot) -> Question:
     required, optional = _conjuncts(parsed)
     parts = widen([leaf for leaf in required if _is_plain(leaf)], snapshot)
     constraints = [part for part in required if not _is_plain(part)]
-    exact = tree.all_of(*constraints, *_holding_all([part.query for part in parts], snapshot))
+    # Long words are the rarer ones, and once no document is left the rest need not be looked up.
+    by_length = sorted(parts, key=lambda part: -len(part.plain[0].leaf.text))
+    exact = tree.all_of(*constraints, *_holding_all([part.query for part in by_length], snapshot))
     # Nothing is nearly a DOI or an ISBN.
     identifiers = [part for part in parts if catalogue.is_identifier(part.plain[0].leaf.text)]
     constraints += [part.query for part in identifiers]

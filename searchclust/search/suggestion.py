@@ -92,6 +92,8 @@ def _mended(word: tree.Word, holders: int, snapshot: Snapshot) -> str | None:
     is_word = holders or is_whole_entry(spelling)
     for edits in (1,) if is_word or len(spelling) < _LONG else (1, 2):
         counts = snapshot.near_spellings(tree.Fuzzy(word.field, spelling, edits))
+        if not holders and is_whole_entry(spelling):  # nor is a word a slip for a non-word
+            counts = {other: count for other, count in counts.items() if is_whole_entry(other)}
         best = max(counts, key=counts.__getitem__, default=None)
         if best and counts[best] > _COMMONER * holders:
             return best

@@ -81,8 +81,15 @@ def key(text: str) -> int:
 
 def stem(word: str, context: str = "en") -> str:
     """The term for a word in a text of the `context` language."""
+    return (_cached_stem if len(word) <= _LONGEST_CACHED else _stem_in)(word, context)
+
+
+def _stem_in(word: str, context: str) -> str:
     spelling = fold(word)
     return _stem(word, spelling, language_of(spelling, context))
+
+
+_cached_stem = lru_cache(maxsize=1 << 13)(_stem_in)  # a search asks for each word's many times
 
 
 def term_keys(words: Iterable[str], languages: Iterable[str]) -> Array:

@@ -21,8 +21,10 @@ _SOUTHEAST_ASIAN = re.compile(f"[{SOUTHEAST_ASIAN}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile(f"[{ACCENTS}]")
 _PLAIN_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"})
+# An attribute must have a value, or "a<b and c>d" would be a tag, and lose its words.
+_ATTRIBUTE = r""" +[\w:-]+=(?:"[^"<>\x00-\x08]*+"|'[^'<>\x00-\x08]*+'|[\w#%+.-]++)"""
 _EMPHASIS = re.compile(
-    r"</?(?:b|i|u|em|strong|mark|span|font|br|wbr)(?: [^<>\x00-\x08]{0,200})?/?>", re.I
+    rf"</?(?:b|i|u|em|strong|mark|span|font|br|wbr)(?:{_ATTRIBUTE})*+ ?/?>", re.I
 )
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#?\w{2,8};)")
 

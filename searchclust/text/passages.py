@@ -10,11 +10,12 @@ from searchclust.document import Anchor, Document
 
 PASSAGE_BYTES = 1200  # about 200 words of English, or of Chinese
 _LONGEST_UNCUT = 2 * PASSAGE_BYTES  # so that an abstract stays in one piece
-_BYTES_PER_CHARACTER = 4  # at most
 _SAMPLE = 2000  # characters from which a text's bytes per character are estimated
 # Places to cut, from the best to the worst.
 _BREAKS = [re.compile(p) for p in (r"\n\s*\n", r"[.!?]\s+|[。！？]", r"\s+|[，、；]")]
 _REST_OF_WORD = re.compile(r"(?<=[^\W\u0e00-\U000323af])[^\W\u0e00-\U000323af]+")
+_NO_ANCHOR = Anchor(0)
+_LETTER = re.compile(r"[^\W_]")
 
 
 class Span(NamedTuple):
@@ -27,19 +28,20 @@ class Span(NamedTuple):
 
 
 def is_one_passage(document: Document) -> bool:
-    """A quick test that is true of most short documents."""
-    most = _LONGEST_UNCUT if document.text.isascii() else _LONGEST_UNCUT // _BYTES_PER_CHARACTER
-    return len(document.text) <= most and not document.anchors
+    text = document.text
+    if document.anchors or len(text) > _LONGEST_UNCUT:
+        return False
+    return text.isascii() or len(text.encode(errors="replace")) <= _LONGEST_UNCUT
 
 
 def passage_spans(document: Document) -> list[Span]:
     """The document's passages in order. Together they are its whole text."""
     text = document.text
     if is_one_passage(document):
-        return [Span(0, len(text), Anchor(0))]
+        return [Span(0, len(text), _NO_ANCHOR)]
     sample = text[:: len(text) // _SAMPLE + 1]
     size = PASSAGE_BYTES * len(sample) // max(len(sample.encode(errors="replace")), 1)
-    anchors = {0: Anchor(0)}
+    anchors = {0: _NO_ANCHOR}
     for anchor in document.anchors:
         # An anchor may fall inside a word that runs on from the page before.
         rest = _REST_OF_WORD.match(text, anchor.start)
@@ -51,7 +53,10 @@ def passage_spans(document: Document) -> list[Span]:
         anchor = anchors[start]
         opens_heading, heading = anchor.heading not in (None, heading), anchor.heading
         for cut in _cuts(text, start, end, max(size, 1)):
-            spans.append(Span(start, cut, anchor, opens_heading))
+            if spans and not _LETTER.search(text, start, cut):  # such as a blank page
+                spans[-1] = spans[-1]._replace(end=cut)
+            else:
+                spans.append(Span(start, cut, anchor, opens_heading))
             start, opens_heading = cut, False
     return spans
 

@@ -24,6 +24,7 @@ from searchclust_index.whoosh.segment import Searchable, Segment
 Rows = Mapping[Segment, Array]  # of each segment's spellings
 
 NOTHING = np.zeros(0, np.int64), np.zeros(0)
+_MOST_RECENT = 100
 
 
 class Lookup:
@@ -33,15 +34,18 @@ class Lookup:
         self.parts, self.analyzer = parts, analyzer
         self._expansion = 0
         self._expanded: dict[tree.Inexact, Rows] = {}
-        self._words: dict[tuple[str | None, str], Found] = {}
 
     def word(self, field: str | None, word: str) -> Found:
-        if (field, word) not in self._words:  # a word is often both required and a clue
-            self._words[field, word] = self._word(field, word)
-        return self._words[field, word]
+        """One search counts a word, requires it and ranks by it, so the last few are kept."""
+        recent = self.parts.recent_words
+        if (found := recent.get((field, word))) is None:
+            if len(recent) >= _MOST_RECENT:
+                recent.clear()
+            recent[field, word] = found = self._word(field, word)
+        return found
 
     def _word(self, field: str | None, word: str) -> Found:
-        stems = self._variants(lambda language: stem(word, language))
+        stems, spelling = self._variants(lambda language: stem(word, language)), key(fold(word))
         # Most stemmers need the accents that a query may lack, so then the spelling is tried too.
         accented = not self.parts.languages.keys() <= {"en", "zh"}
 
@@ -49,10 +53,12 @@ class Lookup:
             found = _by_language(segment, stems, lambda term: segment.terms.find(key(term)))
             if not accented:
                 return found
-            sections, counts = segment.text.spellings.postings.find(key(fold(word)))
+            sections, counts = segment.text.spellings.postings.find(spelling)
             more = np.flatnonzero(segment.languages.take(sections // SECTIONS) > NUMBERS["zh"])
+            if not len(more):
+                return found
             more = more[~among(sections[more], found[0])]
-            return merged([found, (sections[more], counts[more])])
+            return _interleaved([found, (sections[more], counts[more])])
 
         return self.sections(field, find)
 
@@ -190,6 +196,16 @@ def merged(lists: Sequence[Found]) -> Found:
     return filled[0] if len(filled) == 1 else summed(*_joined(filled))
 
 
+def _interleaved(lists: Sequence[Found]) -> Found:
+    """The same for lists that share no item, which is quicker."""
+    filled = [each for each in lists if len(each[0])]
+    if len(filled) == 1:
+        return filled[0]
+    items, values = _joined(filled)
+    order = items.argsort(kind="stable")
+    return items[order], values[order]
+
+
 def _joined(lists: Sequence[Found]) -> Found:
     items, values = zip(NOTHING, *lists, strict=True)
     return np.concatenate(items), np.concatenate(values)
@@ -212,7 +228,7 @@ def _by_language(
             spoken = np.bincount(languages, minlength=len(CODES)) > 0
             theirs = spoken.take(segment.languages.take(sections // SECTIONS))
             kept.append((sections[theirs], counts[theirs]))
-    return merged(kept)
+    return _interleaved(kept)
 
 
 def _atom_keys(phrase: Corpus) -> Array:

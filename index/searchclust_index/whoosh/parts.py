@@ -60,6 +60,7 @@ class Parts:
         self.parts = parts
         self.bases = offsets(np.array([len(part.live) for part in parts], np.int64))
         self.size = sum(part.size for part in parts)
+        self.recent_words: dict[tuple[str | None, str], tuple[Array, Array]] = {}  # see `Lookup`
 
     def __iter__(self) -> Iterator[tuple[int, Part]]:
         """Each part, after the number of its first document."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from searchclust.arrays import Array, locate
+from searchclust.arrays import Array, locate, run_starts
 from searchclust.query import tree
-from searchclust.text import is_unspaced
+from searchclust.text import SECTIONS, is_unspaced
 from searchclust_index.whoosh.bm25 import Bm25, Scored
 from searchclust_index.whoosh.clues import clue_scores
 from searchclust_index.whoosh.lookup import NOTHING, Lookup, merged
@@ -45,8 +45,22 @@ class Evaluator:
                 return NOTHING
         return self._inexact(query)
 
+    def matching(self, query: tree.Query) -> Array:
+        """The same documents as `run` gives. Without scores, the usual queries take less time."""
+        match query:
+            case tree.Word(field, text) if not tree.is_metadata(field) and not is_unspaced(text):
+                documents: Array = self.lookup.word(field, text)[0] // SECTIONS
+                return documents[run_starts(documents)]
+            case tree.And(required) if not any(isinstance(part, tree.Not) for part in required):
+                documents = self.matching(required[0])
+                for part in required[1:]:
+                    if len(documents):
+                        documents = documents[_overlap(documents, self.matching(part))[0]]
+                return documents
+        return self.run(query)[0]
+
     def _ranked(self, query: tree.Ranked) -> Scored:
-        documents = self.run(query.query)[0]
+        documents = self.matching(query.query)
         if not len(documents):
             return NOTHING
         scores = clue_scores(self.lookup, self._by_passage, query.clues).take(documents)

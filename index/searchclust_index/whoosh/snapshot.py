@@ -121,17 +121,17 @@ class FolderSnapshot:
         return [
             len(clue_holders(evaluator.lookup, query))
             if isinstance(query, tree.Clue)
-            else len(evaluator.run(query)[0])
+            else len(evaluator.matching(query))
             for query in queries
         ]
 
     def which(self, queries: Sequence[tree.Query], ids: Sequence[str]) -> Array:
         evaluator, numbers = self._evaluator(), self.parts.places_of(ids)
-        rows = [among(numbers, evaluator.run(query)[0]) for query in queries]
+        rows = [among(numbers, evaluator.matching(query)) for query in queries]
         return np.array(rows, bool).reshape(len(queries), len(ids))
 
     def facets(self, query: tree.Query, fields: Sequence[str], most: int) -> Facets:
-        return facets(self.parts, self._evaluator().run(query)[0], fields, most)
+        return facets(self.parts, self._evaluator().matching(query), fields, most)
 
     def near_spellings(self, query: tree.Fuzzy) -> dict[str, int]:
         return near_spellings(Lookup(self.parts, self.analyzer), query)
