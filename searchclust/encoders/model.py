@@ -56,15 +56,20 @@ class Model:
         return rows[[distinct[text] for text in texts]]
 
     @cached_property
-    def fingerprint(self) -> bytes:
+    def probe(self) -> Array:
         """The embedding of a fixed text, which any change of weights or tokenizer moves."""
-        return self.encode([_PROBE]).astype("<f4").tobytes()
+        embedding: Array = self.encode([_PROBE])[0]
+        return embedding
+
+    @property
+    def fingerprint(self) -> bytes:
+        return self.probe.astype("<f4").tobytes()
 
     def has_fingerprint(self, fingerprint: bytes | None) -> bool:
         if fingerprint is None or len(fingerprint) != len(self.fingerprint):
             return False
-        own, other = (np.frombuffer(each, "<f4") for each in (self.fingerprint, fingerprint))
-        return fingerprint == self.fingerprint or float(own @ other) >= _SAME_MODEL
+        cosine = float(self.probe @ np.frombuffer(fingerprint, "<f4"))
+        return fingerprint == self.fingerprint or cosine >= _SAME_MODEL
 
 
 def text_to_encode(document: Document) -> str:

@@ -17,11 +17,18 @@ from searchclust.folders.notes import Note
 from searchclust.registry import Registry
 from searchclust.search.question import Question
 
+_CLOSE = 0.3  # of the way from an unrelated text's cosine to 1
 _LEAST_RANGE = 0.1  # of the cosines; a smaller difference between a few candidates is not blown up
 
 
 class EncoderWarning(UserWarning):
     """A search went without the index's encoder. `Result.notes` says so too."""
+
+
+class EncodedQuery(NamedTuple):
+    embedding: Array
+    unrelated: float
+    """Its cosine with an unrelated text, which is near 0 for some models and 0.7 for others."""
 
 
 class QueryEncoder:
@@ -38,14 +45,14 @@ class QueryEncoder:
             warnings.warn(note.message, EncoderWarning, stacklevel=4)
             self.notes.append(Note(note.kind, {"cause": _without_path(str(error), snapshot)}))
 
-    def question(self, question: Question) -> Array | None:
+    def question(self, question: Question) -> EncodedQuery | None:
         """A query's embedding. Of one with operators or fields, only the words are encoded."""
         if not self._model:
             return None
         words = " ".join(word.text for word in question.typed)
         text = words if question.constraints else question.text
         embedding: Array = self._model.encode([text], is_query=True)[0]
-        return embedding
+        return EncodedQuery(embedding, float(embedding @ self._model.probe))
 
     def document(self, text: str) -> Document:
         """A text as the index would store it."""
@@ -66,16 +73,19 @@ class Closeness(NamedTuple):
     """For each candidate, from 0 for the farthest to 1 for the nearest."""
     vectors: Array
     """Candidates × dimensions, with unit rows, less their mean."""
+    is_close: Array
+    """Whether each is near enough to be a near match, whichever words it has."""
 
 
-def closeness(asked: Array | None, documents: Sequence[Document]) -> Closeness | None:
+def closeness(asked: EncodedQuery | None, documents: Sequence[Document]) -> Closeness | None:
     """Models differ in the range of their cosines, so these are scaled among the candidates."""
     rows = None if asked is None else stored_embeddings(documents)
-    if asked is None or rows is None or rows.shape[1] != len(asked):
+    if asked is None or rows is None or rows.shape[1] != len(asked.embedding):
         return None
-    cosines = rows @ asked
+    cosines = rows @ asked.embedding
     scaled = (cosines - cosines.min()) / max(np.ptp(cosines), _LEAST_RANGE)
     # An embedding describes only the opening of a long text, so that text is taken as average.
     covered = np.array([LONGEST_TEXT / max(len(d.text), LONGEST_TEXT) for d in documents])
     centred = unit_rows(rows - rows.mean(axis=0))
-    return Closeness(covered * scaled + (1 - covered) * scaled.mean(), centred)
+    is_close = cosines >= asked.unrelated + _CLOSE * (1 - asked.unrelated)
+    return Closeness(covered * scaled + (1 - covered) * scaled.mean(), centred, is_close)

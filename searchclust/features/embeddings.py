@@ -12,7 +12,7 @@ from searchclust.lazy import cached_property
 
 # The embeddings' share of the similarity, for hits of these mean numbers of tokens. A snippet's
 # embedding is mostly about the query, so it counts less.
-_TOKENS, _SHARES = (40, 120), (0.2, 0.35)
+_TOKENS, _SHARES = (40, 120), (0.15, 0.35)
 # The caller's vectors decide alone if they measure something other than the words do. That shows
 # in a low correlation with the words' cosines, or in groups sharper than a text model ever gives.
 _UNRELATED, _RELATED = 0.15, 0.35  # correlations
@@ -74,7 +74,7 @@ def checked_vectors(given: Any, count: int) -> Array:
     try:
         if len(getattr(given, "shape", ())) == 2 and given.shape[1] > MAX_DIMENSIONS:
             raise InputError(f"vectors may have at most {MAX_DIMENSIONS:,} dimensions.")
-        rows = np.asarray(_dense(given), np.float64)
+        rows = np.asarray(_dense(given), np.float32, order="C")
     except (TypeError, ValueError):
         raise InputError(f"{wanted}, all of one length.") from None
     if not count and not rows.size:
@@ -83,8 +83,8 @@ def checked_vectors(given: Any, count: int) -> Array:
         raise InputError(f"{wanted}, not the shape {rows.shape}.")
     for position in np.flatnonzero(~np.isfinite(rows).all(axis=1))[:1].tolist():
         raise InputError(f"Row {position + 1} (position {position}) of vectors holds NaN or inf.")
-    largest = np.abs(rows).max(axis=1, keepdims=True)  # scaled first, so that no square overflows
-    return unit_rows((rows / np.where(largest, largest, 1)).astype(np.float32))
+    largest = np.abs(rows).max(axis=1, keepdims=True)  # so that tiny rows become unit rows too
+    return unit_rows(rows / np.where(largest, largest, 1))
 
 
 def _dense(given: Any) -> Any:

@@ -15,7 +15,7 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.backend import Matches, Snapshot, Sort
-from searchclust.encoders.searching import closeness
+from searchclust.encoders.searching import EncodedQuery, closeness
 from searchclust.query import tree
 from searchclust.search.best_passages import BestPassages
 from searchclust.search.clues import clues_for
@@ -45,7 +45,7 @@ class Search:
     sort: Sort = "best"
     filters: tuple[tree.Query, ...] = ()
     within: tuple[tree.Query, ...] = ()
-    encode: Callable[[Question], Array | None] = lambda _: None  # by the index's encoder, if any
+    encode: Callable[[Question], EncodedQuery | None] = lambda _: None  # by the index's encoder
 
 
 @dataclass(frozen=True)

@@ -104,6 +104,8 @@ def relevance(
     scores += _NEIGHBOURS * _from_neighbours(scores, vectors.topic)
 
     is_relevant = near_enough(question, stands_in, held.runs > 0, by_query, scores)
+    if encoded:
+        is_relevant |= encoded.is_close
     if len(question.typed) == 1 and not is_unspaced(question.typed[0].text):
         scores += _AS_TYPED * (held.as_typed[:, 0] > 0)
     return Relevance(scores, is_relevant)

@@ -17,8 +17,8 @@ from tests.tiny_model import write_model
 MEANINGS = [["those", "blick"], ["quax"]]
 DOCUMENTS = [
     {"id": "a", "text": "Garden notes on the quax"},
-    {"id": "b", "text": "Garden notes on the blick"},
-    {"id": "c", "text": "Garden notes, garden notes and a quax"},
+    {"id": "b", "text": "Garden notes on the old blick"},
+    {"id": "c", "text": "Garden notes on a quax"},
 ]
 QUERY = "those garden notes"
 
@@ -66,15 +66,24 @@ def best(result):
 def test_an_encoder_can_be_added_to_an_index_and_removed(open_index, encoder):
     index, done = open_index(), []
     index.add(DOCUMENTS)
-    assert best(index.find(QUERY)) == "c"
+    assert best(index.find(QUERY)) != "b"
     index.configure(encoder=encoder, progress=done.append)
     assert done == [3]
     assert best(open_index().find(QUERY)) == best(index.search(QUERY)) == "b"
-    assert best(index.similar(text="Garden notes on those")) == "b"
+    assert best(index.similar(text="Garden notes on those old")) == "b"
     assert "embedding" not in json.dumps([index.search(QUERY).to_dict(), index.get("a").to_dict()])
     index.configure(encoder=None)
-    assert best(index.find(QUERY)) == "c"
+    assert best(index.find(QUERY)) != "b"
     assert [document.embedding for document in index] == [None] * 3
+
+
+def test_a_document_that_the_model_finds_close_is_a_near_match(open_index, tmp_path):
+    index, query = open_index(), "garden zorp " + " ".join(f"zxq{n}" for n in range(20))
+    index.add(DOCUMENTS)
+    assert not index.find(query).hits
+    meanings = [["zorp", "blick"], ["quax"], ["herons"]]  # the last is in the model's fixed text
+    index.configure(encoder=write_model(tmp_path / "model", meanings))
+    assert [(hit.id, hit.exact) for hit in index.find(query).hits] == [("b", False)]
 
 
 def test_each_text_is_encoded_once(location, tmp_path):

@@ -1,5 +1,6 @@
 """Sentence embeddings from the sentence-transformers library, which uses a GPU if there is one."""
 
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -32,9 +33,12 @@ def load(model: str, download: bool) -> Callable[[Sequence[str], bool], Any]:
         cause = str(error).strip().partition("\n")[0]
         raise OptionError(f"The model {model} cannot be loaded: {cause}") from None
 
+    lock = threading.Lock()  # its tokenizer changes its own settings on each call
+
     def encode(texts: Sequence[str], is_query: bool) -> Any:
         method = loaded.encode_query if is_query else loaded.encode_document
-        return method(list(texts), show_progress_bar=False)
+        with lock:
+            return method(list(texts), show_progress_bar=False)
 
     return encode
 
