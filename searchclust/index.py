@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, get_args
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 
-from searchclust.backend import Matches, Snapshot, Sort, Store
+from searchclust.backend import Matches, Sort, Store
 from searchclust.document import Document, DocumentLike
 from searchclust.encoders.model import choose_model
 from searchclust.encoders.searching import QueryEncoder
 from searchclust.encoders.writing import Progress, encoding_writer
-from searchclust.errors import LimitError, OptionError, QueryError
+from searchclust.errors import OptionError
 from searchclust.folders.method import Method
 from searchclust.folders.pipeline import group, parse_grouping
 from searchclust.integrations.documents import as_documents
@@ -25,13 +25,12 @@ from searchclust.result import Result
 from searchclust.search.filters import Filters, parse_filters
 from searchclust.search.hits import Ranking
 from searchclust.search.passages import Passage
-from searchclust.search.question import read_question
-from searchclust.search.ranking import Match, Search, find
-from searchclust.settings import DEFAULT_HITS, MAX_HITS, Settings
+from searchclust.search.ranking import Match
+from searchclust.search.request import Request, distinct_ids, hit_limit
+from searchclust.settings import DEFAULT_HITS, Settings
 from searchclust.text import Analyzer, language_code
 
 if TYPE_CHECKING:
-    from searchclust.folders.notes import Note
     from searchclust.folders.saved import SavedFolders
     from searchclust.reading import Merge, Report
     from searchclust.search.completion import Completion
@@ -146,7 +145,7 @@ class Index:
     def delete(self, ids: Iterable[str]) -> list[str]:
         """Remove documents, and return the ids of those that were there."""
         with self.store.writer() as writer:
-            known = list(writer.before.fetch(_distinct(ids)).ids)
+            known = list(writer.before.fetch(distinct_ids(ids)).ids)
             writer.delete(known)
         return known
 
@@ -178,13 +177,12 @@ class Index:
         snapshot = self.store.snapshot()
         method = Method.choose(algorithm, refine, options, self.plugins, labeller)
         choices = parse_grouping(grouping, snapshot.settings)
-        matches, notes = self._matches(
-            snapshot, query, hits, filters, match, sort, within, passages
-        )
+        request = Request(query, hits, filters, match, sort, distinct_ids(within or ()), passages)
+        matches, notes = request.run(snapshot, self.plugins)
         setting = method, choices, snapshot.analyzer, snapshot.collection
         encoded = bool(snapshot.settings.encoder)
         result = group(query, matches, *setting, encoded=encoded).with_notes(notes)
-        result.origin = _origin(hits, filters, match, sort, within)
+        result.origin = request.origin
         return result
 
     def find(
@@ -200,11 +198,10 @@ class Index:
     ) -> Result:
         """Search without making folders."""
         snapshot = self.store.snapshot()
-        matches, notes = self._matches(
-            snapshot, query, hits, filters, match, sort, within, passages
-        )
+        request = Request(query, hits, filters, match, sort, distinct_ids(within or ()), passages)
+        matches, notes = request.run(snapshot, self.plugins)
         result = _without_folders(query, matches).with_notes(notes)
-        result.origin = _origin(hits, filters, match, sort, within)
+        result.origin = request.origin
         return result
 
     def cluster(
@@ -225,10 +222,10 @@ class Index:
         """
         from searchclust.search.chosen import fetch_hits
 
-        snapshot, wanted, query = self.store.snapshot(), _distinct(ids), str(query or "")
+        snapshot, wanted, query = self.store.snapshot(), distinct_ids(ids), str(query or "")
         method = Method.choose(algorithm, refine, options, self.plugins, labeller)
         choices = parse_grouping(grouping, snapshot.settings)
-        matches = fetch_hits(snapshot, wanted[: _limit(max(len(wanted), 1))], query)
+        matches = fetch_hits(snapshot, wanted[: hit_limit(max(len(wanted), 1))], query)
         earlier = [list(folder) for folder in finer_than]
         setting = method, choices, snapshot.analyzer, snapshot.collection
         encoded = bool(snapshot.settings.encoder)
@@ -258,10 +255,10 @@ class Index:
 
         snapshot = self.store.snapshot()
         if id is not None and text is None:
-            return _without_folders("", similar_to_document(snapshot, str(id), _limit(hits)))
+            return _without_folders("", similar_to_document(snapshot, str(id), hit_limit(hits)))
         if id is None and isinstance(text, str):
             encode = QueryEncoder(snapshot, self.plugins)
-            matches = similar_to_text(snapshot, encode.document(text), _limit(hits))
+            matches = similar_to_text(snapshot, encode.document(text), hit_limit(hits))
             return _without_folders("", matches).with_notes(encode.notes)
         raise OptionError("similar takes either a document's id or text=, which is a string.")
 
@@ -323,71 +320,14 @@ class Index:
             rebuild |= Analyzer.of(old) != Analyzer.of(new)
             writer.configure(new, rebuild=rebuild)
 
-    def _matches(
-        self,
-        snapshot: Snapshot,
-        query: str,
-        hits: int | str,
-        filters: Filters,
-        match: Match,
-        sort: Sort,
-        within: Topics,
-        passages: bool,
-    ) -> tuple[Matches, list[Note]]:
-        if not isinstance(query, str):
-            raise QueryError(f"A query is text, not {type(query).__name__}.")
-        for name, given, kind in ("match", match, Match), ("sort", sort, Sort):
-            if given not in get_args(kind):
-                raise OptionError(
-                    f"{name} must be one of {', '.join(get_args(kind))}, not {given!r}."
-                )
-        limit, conditions = _limit(hits), tuple(parse_filters(filters, snapshot.fields))
-        topics = (self._in_topics(snapshot, _distinct(within)),) if within else ()
-        question, encode = read_question(query, snapshot), QueryEncoder(snapshot, self.plugins)
-        search = Search(question, limit, match, sort, conditions, topics, encode.question)
-        if passages:
-            from searchclust.search.passage_hits import find_passages
-
-            return find_passages(snapshot, search), encode.notes
-        return find(snapshot, search), encode.notes
-
-    def _in_topics(self, snapshot: Snapshot, topic_ids: Sequence[str]) -> tree.Query:
-        from searchclust.folders.browse import topic_tree
-
-        topics = topic_tree(snapshot, self.plugins)
-        ids = (id_ for topic in topic_ids for id_ in topics.ids_in(topics.trail(topic)[-1]))
-        return tree.OneOf(tree.ID, tuple(ids))
-
 
 def _without_folders(query: str, matches: Matches) -> Result:
     ranking = Ranking(matches)
     return Result(query, None, matches.total, ranking.hits(), [], ranking)
 
 
-def _origin(
-    hits: int | str, filters: Filters, match: Match, sort: Sort, within: Topics
-) -> dict[str, Any]:
-    topics = _distinct(within) if within else []
-    return {"hits": hits, "filters": filters, "match": match, "sort": sort, "within": topics}
-
-
-def _limit(hits: int | str) -> int:
-    if hits == "all":
-        return MAX_HITS
-    if isinstance(hits, bool) or not str(hits).isdecimal() or not str(hits).strip("0"):
-        raise OptionError(f'hits must be a whole number from 1, or "all", not {hits!r}.')
-    if len(str(hits)) > 18 or int(hits) > MAX_HITS:
-        raise LimitError(f"{hits} hits are over the limit of {MAX_HITS:,}.")
-    return int(hits)
-
-
 def _identified(document: Document) -> Document:
     return document if document.id else msgspec.structs.replace(document, id=document.content_id())
-
-
-def _distinct(ids: Iterable[str]) -> list[str]:
-    several = isinstance(ids, Iterable) and not isinstance(ids, str)
-    return list(dict.fromkeys(map(str, ids if several else [ids])))
 
 
 def _with_chosen_encoder(changes: dict[str, Any], plugins: Registry) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from searchclust.search.question import QueryWord, main_languages
 from searchclust.text import NUMBERS, Corpus, Strings, fold, is_unspaced, key, stem
 
 _MOST_INDEXED = 150_000  # words; bounds the memory and the time
+_SMALL = 10_000  # words
 _LEAST_LENGTH = 0.3  # a shorter vector is that of a word such as "the", which says nothing
 _BATCH = 2000  # words whose whole vectors are in memory at once
 _ROUGH_DIMENSIONS, _ROUGH_ERROR = 64, 0.05  # and how far their cosines may fall short of the true
@@ -80,8 +81,12 @@ class _IndexedWords:
             yield list(map(_Neighbour, texts, *columns))
 
     def _vectors(self, rows: Array) -> Array:
-        # Cutting words into pieces is slow, and not worth it for a language of few documents.
-        return form_vectors(self._words, rows, self._is_main[rows])
+        # Cutting words into pieces is slow, so a large index does without for its rare languages.
+        is_small, is_chinese = (
+            len(self._rough) <= _SMALL,
+            self._words.forms["language"][rows] == NUMBERS["zh"],
+        )
+        return form_vectors(self._words, rows, self._is_main[rows] | is_chinese | is_small)
 
 
 def like_words(words: Sequence[QueryWord], snapshot: Snapshot) -> list[LikeWord]:
@@ -100,7 +105,7 @@ def like_words(words: Sequence[QueryWord], snapshot: Snapshot) -> list[LikeWord]
     # 神经网络 is one word, and is nearer to "neural network" than to either half.
     spaced = {w: v for w, v in zip(telling, vectors, strict=True) if not is_unspaced(w.text)}
     pairs = [(first, second) for first, second in pairwise(words) if {first, second} <= set(spaced)]
-    if pairs and "zh" in main_languages(snapshot):
+    if pairs and "zh" in snapshot.languages:
         sums = np.array([spaced[first] + spaced[second] for first, second in pairs])
         for pair, neighbours in zip(pairs, indexed.near(sums, _COMPOUND), strict=True):
             compounds = [n for n in neighbours if is_unspaced(n.text) and len(n.text) > 2]

@@ -53,13 +53,16 @@ class Finder:
         self._tokens, words, languages = corpus.tokens, question.words, corpus.language_codes
         terms, spellings = corpus.forms["term"], corpus.forms["spelling"]
         typed = [list(map(key, as_typed(word.spellings))) for word in words]
-        first = [own[:1] for own in typed]  # stemmers need accents, which the query may lack
-        by_term = _holders(terms, [term_keys(w.spellings, languages).tolist() for w in words])
+        # A word typed without its accents may get another stem, so its spelling counts as well.
+        first = [own[:1] for own in typed]
+        by_term = _forms_with_keys(
+            terms, [term_keys(w.spellings, languages).tolist() for w in words]
+        )
         groups = [
-            np.unique(np.hstack([by_term, _holders(spellings, first)]), axis=1),
-            _holders(spellings, typed),
-            _holders_of_runs(corpus, [run.text for run in question.runs]),
-            _holders(terms, [term_keys([each.text], languages).tolist() for each in like]),
+            np.unique(np.hstack([by_term, _forms_with_keys(spellings, first)]), axis=1),
+            _forms_with_keys(spellings, typed),
+            _forms_with_runs(corpus, [run.text for run in question.runs]),
+            _forms_with_keys(terms, [term_keys([each.text], languages).tolist() for each in like]),
         ]
         self._columns = offsets(np.array([len(words), len(words), len(question.runs), len(like)]))
         forms, columns = np.hstack(groups)
@@ -93,7 +96,7 @@ def _table(rows: Array, columns: Array, height: int, width: int) -> Array:
     return cells.astype(np.float32).reshape(height, width)
 
 
-def _holders(form_keys: Array, wanted: Sequence[Sequence[int]]) -> Array:
+def _forms_with_keys(form_keys: Array, wanted: Sequence[Sequence[int]]) -> Array:
     """Two rows: each form whose key is in one of the lists, and the number of that list."""
     keys = np.array([each for listed in wanted for each in listed], np.uint64)
     numbers = np.repeat(np.arange(len(wanted)), [len(listed) for listed in wanted])
@@ -105,7 +108,7 @@ def _holders(form_keys: Array, wanted: Sequence[Sequence[int]]) -> Array:
     return np.array([forms[rows], numbers[columns]], np.int64)
 
 
-def _holders_of_runs(corpus: Corpus, runs: Sequence[str]) -> Array:
+def _forms_with_runs(corpus: Corpus, runs: Sequence[str]) -> Array:
     """The same for runs of characters. A form is listed once for each time that it holds one."""
     found = [np.zeros((2, 0), np.int64)]
     if runs:
@@ -114,6 +117,6 @@ def _holders_of_runs(corpus: Corpus, runs: Sequence[str]) -> Array:
             places = np.flatnonzero(codes == ord(run[0]))
             for step, character in enumerate(run[1:], 1):
                 places = places[codes.take(places + step, mode="clip") == ord(character)]
-            holders = forms[bounds.searchsorted(places, "right") - 1]
-            found.append(np.array([holders, np.full(len(holders), number)]))
+            holding = forms[bounds.searchsorted(places, "right") - 1]
+            found.append(np.array([holding, np.full(len(holding), number)]))
     return np.hstack(found)

@@ -39,7 +39,7 @@ class QueryWord:
     spellings: tuple[str, ...]  # the text, then its other spellings
     share: float  # how much it says: less for a generic word or a synonym, more if it is repeated
     weight: float  # that share of its idf
-    holders: int  # the documents whose text or catalogue fields hold it
+    holders: int  # how many documents hold it, in their text or catalogue fields
     in_catalogue: tuple[tree.Word, ...] = ()  # the names or identifiers that it is, or is part of
     is_synonym: bool = False  # it was not typed
     has_vector: bool = False  # one that can be trusted to find words of like meaning
@@ -56,7 +56,7 @@ class Question:
     exact: tree.Query
     constraints: tuple[tree.Query, ...] = ()
     plain: tuple[tree.Query, ...] = ()  # the parts of `exact` that a near match may lack
-    marked: tuple[str, ...] = ()
+    marked: tuple[str, ...] = ()  # the words to mark in snippets, and to keep out of labels
     words: tuple[QueryWord, ...] = ()
     runs: tuple[tree.Clue, ...] = ()  # of characters, in scripts without spaces
     weight_of_all_runs: float = 0  # with those that no document has

@@ -129,8 +129,8 @@ def presented(
 def _by_relevance(snapshot: Snapshot, search: Search, matching: tree.Query, depth: int) -> _Ranked:
     question = search.question
     found = snapshot.search(tree.Ranked(matching, clues_for(question)), depth)
-    sure = min(len(found.ids), CANDIDATES)  # so many are matches, however little they score
-    rest = np.arange(sure, len(found.ids))
+    sure = min(len(found.ids), CANDIDATES)  # the first so many match, whatever they score next
+    rest = np.arange(sure, len(found.ids))  # matches too, but they are not scored again
     like: Sequence[LikeWord] = ()
     if wants_near_matches(search, found.total):
         like = like_words(question.words, snapshot)

@@ -26,19 +26,21 @@ def snippets(corpus: Corpus, words: Sequence[str]) -> list[Marked]:
     firsts, lasts = corpus.bounds[TEXT::SECTIONS], corpus.bounds[TEXT + 1 :: SECTIONS]
     forms = np.arange(len(corpus.forms))
     asked = corpus.asked(forms, words)
-    anchors = np.flatnonzero((asked | corpus.holding(forms, words))[corpus.tokens])
-    rows, sections = np.divmod(corpus.bounds.searchsorted(anchors, "right") - 1, SECTIONS)
-    anchors, rows = anchors[sections == TEXT], rows[sections == TEXT]
-    reach = np.minimum(anchors + _TOKENS - _LEAD, lasts[rows])
-    order = np.lexsort((np.arange(len(anchors)) - anchors.searchsorted(reach), rows))
+    places = np.flatnonzero((asked | corpus.holding(forms, words))[corpus.tokens])
+    rows, sections = np.divmod(corpus.bounds.searchsorted(places, "right") - 1, SECTIONS)
+    places, rows = places[sections == TEXT], rows[sections == TEXT]
+    # Of the places of the query's words in a text, choose the one that most others follow closely.
+    reach = np.minimum(places + _TOKENS - _LEAD, lasts[rows])
+    order = np.lexsort((np.arange(len(places)) - places.searchsorted(reach), rows))
     best = order[run_starts(rows)]
-    anchors, rows = anchors[best], rows[best]
+    places, rows = places[best], rows[best]
 
+    # Start a little before it, and at the start of a sentence if there is one in between.
     starts = firsts.copy()
-    earliest = np.maximum(np.minimum(anchors - _LEAD, lasts[rows] - _TOKENS), firsts[rows])
+    earliest = np.maximum(np.minimum(places - _LEAD, lasts[rows] - _TOKENS), firsts[rows])
     sentences = np.flatnonzero(corpus.forms["kind"][corpus.gaps] == Kind.SENTENCE)
     opening = np.append(sentences, len(corpus.gaps))[sentences.searchsorted(earliest)]
-    starts[rows] = np.where((opening <= anchors) & (earliest > firsts[rows]), opening, earliest)
+    starts[rows] = np.where((opening <= places) & (earliest > firsts[rows]), opening, earliest)
     ends = np.minimum(starts + _TOKENS, lasts)
     cuts = zip((starts > firsts).tolist(), (ends < lasts).tolist(), strict=True)
     return [

@@ -89,12 +89,12 @@ def _mended(word: tree.Word, holders: int, snapshot: Snapshot) -> str | None:
     if holders and not (ordinary and holders <= min(_RARE, snapshot.size / _COMMONER)):
         return None
     # A real word that the index lacks is seldom two slips away from what was meant.
-    is_word = holders or is_whole_entry(spelling)
-    for edits in (1,) if is_word or len(spelling) < _LONG else (1, 2):
+    is_word = is_whole_entry(spelling)
+    for edits in (1,) if is_word or holders or len(spelling) < _LONG else (1, 2):
         counts = snapshot.near_spellings(tree.Fuzzy(word.field, spelling, edits))
-        if not holders and is_whole_entry(spelling):  # nor is a word a slip for a non-word
-            counts = {other: count for other, count in counts.items() if is_whole_entry(other)}
-        best = max(counts, key=counts.__getitem__, default=None)
+        # Nor is it a slip for something that is no word, as "fast" would be for "ffast".
+        likely = filter(is_whole_entry, counts) if is_word else counts
+        best = max(likely, key=counts.__getitem__, default=None)
         if best and counts[best] > _COMMONER * holders:
             return best
     return None

@@ -165,6 +165,7 @@ def _restemmed(english: Corpus, pieces: list[str], documents: Array) -> Corpus:
     """Describe again the words of those documents that turned out not to be English."""
     tokens, forms, surfaces = english.tokens.copy(), [english.forms], [english.surfaces]
     languages = english.languages
+    # Each token's language. A closing token gets 0, which is English, and so keeps its form.
     spoken = languages[documents] * (tokens != END_FORM)
     for number in np.unique(languages[_foreign(languages)]).tolist():
         theirs = spoken == number

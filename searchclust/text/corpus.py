@@ -111,7 +111,7 @@ class Corpus:
         """Some documents or all, long ones cut to their start and the passages around `words`."""
         rows = np.arange(len(self)) if chosen is None else chosen
         starts, ends = self._sections(rows)
-        blocks = -((starts - ends + 1) // _BLOCK)
+        blocks = -((starts - ends + 1) // _BLOCK)  # rounded up, without the closing token
         allowed = np.tile(_BLOCKS, len(rows))
         if (blocks <= allowed).all():
             return self if chosen is None else self.take(rows)
@@ -123,10 +123,12 @@ class Corpus:
         lows = np.minimum(starts[section] + number * _BLOCK, ends[section] - 1)
         highs = np.minimum(lows + _BLOCK, ends[section] - 1) + closing
 
+        # A section keeps the blocks that are worth most: its closing token, then those with a word
+        # of the query (3), its first three (2), and the neighbours of those with a word (1 each).
         long = np.flatnonzero((blocks > allowed)[section])
         worth = np.where(closing, 9, 2 * (number < 3))
         if words:
-            asked = self._anchors(lows[long], highs[long], section[long], words)
+            asked = self._blocks_with(lows[long], highs[long], section[long], words)
             worth[long] += 3 * asked + np.roll(asked, 1) + np.roll(asked, -1)
         order = np.lexsort((-worth, section))
         kept = np.sort(order[number <= allowed[section]])
@@ -257,6 +259,7 @@ class Corpus:
         """A number for each document, equal for those with the same words in the same order."""
         starts = self.bounds[:-1:SECTIONS]
         spellings = self.forms["spelling"].take(self.tokens)
+        # A sum of hashes, one for each word with the word before it, so that order counts.
         pairs = spellings * (np.roll(spellings, 1) | np.uint64(1)) + (spellings >> np.uint64(7))
         return np.add.reduceat(pairs, starts) if len(self) else pairs
 
@@ -270,15 +273,17 @@ class Corpus:
         sections = (rows[:, None] * SECTIONS + np.arange(SECTIONS)).ravel()
         return self.bounds[sections], self.bounds[sections + 1]
 
-    def _anchors(self, lows: Array, highs: Array, sections: Array, words: Sequence[str]) -> Array:
+    def _blocks_with(
+        self, lows: Array, highs: Array, sections: Array, words: Sequence[str]
+    ) -> Array:
         """Which blocks hold one of the words: whole, or else inside a longer word."""
         tokens, block = self.tokens[spans(lows, highs)], owners(offsets(highs - lows))
-        anchors = np.zeros(len(lows), bool)
-        anchors[block[self.asked(tokens, words)]] = True
-        lost = (np.bincount(sections, anchors) == 0)[sections]
+        holds = np.zeros(len(lows), bool)
+        holds[block[self.asked(tokens, words)]] = True
+        lost = (np.bincount(sections, holds) == 0)[sections]
         if lost.any() and any(map(is_unspaced, words)):
-            anchors[block[lost[block]][self.holding(tokens[lost[block]], words)]] = True
-        return anchors
+            holds[block[lost[block]][self.holding(tokens[lost[block]], words)]] = True
+        return holds
 
     def _compact(self, rows: Array, tokens: Array, gaps: Array, bounds: Array) -> "Corpus":
         used = np.zeros(len(self.forms), bool)

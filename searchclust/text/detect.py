@@ -41,10 +41,16 @@ def detect(corpus: Corpus, owners: Array, *, together: bool) -> Array:
 
 
 def _by_stop_words(corpus: Corpus, tokens: Array, owners: Array, together: bool) -> Array:
-    (keys, listed), size, each = _ballots(), len(corpus), np.arange(len(corpus))
+    """Each document's language: the one that lists most of its distinct stop words.
+
+    `tokens` are the words of the corpus, and `owners` has the document of each.
+    """
+    (keys, listed), size, each = _stop_word_table(), len(corpus), np.arange(len(corpus))
+    # A form with more bytes than characters is not ASCII.
     accented = np.diff(corpus.surfaces.bounds) > corpus.forms["size"] + 1
     places, found = locate(keys, corpus.forms["spelling"] + accented)
-    # Most text is plainly English, and need not be counted out.
+    # Most text is plainly English, and is not looked at further. A document's lead is its number
+    # of stop words that English lacks, less those that English has.
     leads = np.bincount(owners, (found * (1 - 2 * listed[places, _ENGLISH])).take(tokens), size)
     together = together and bool(leads.sum() > 0)
     suspects = together | (leads >= _LEAST_CLUES - 1)
@@ -57,6 +63,7 @@ def _by_stop_words(corpus: Corpus, tokens: Array, owners: Array, together: bool)
     foreign = ~listed[voted, _ENGLISH]
     rows, languages = np.nonzero(listed[voted])
     cells = voters[rows] * len(CODES) + languages
+    # Documents × languages: distinct stop words, their occurrences, and those that English lacks.
     distinct, counts, clues = (
         np.bincount(cells, weights, size * len(CODES)).reshape(size, -1)
         for weights in (None, repeats[rows], foreign[rows])
@@ -66,6 +73,7 @@ def _by_stop_words(corpus: Corpus, tokens: Array, owners: Array, together: bool)
     sure = (evidence >= _LEAST_CLUES) | (best == _ENGLISH)
     sure &= counts[each, best] >= _LEAST_SHARE * words
 
+    # A document that is not sure takes the language of all of them together, or else English.
     whole = distinct.sum(axis=0).argmax()
     pooled = listed[np.unique(voted[foreign]), whole].sum() >= _LEAST_POOLED_CLUES
     if not (together and pooled and counts[:, whole].sum() >= _LEAST_POOLED_SHARE * words.sum()):
@@ -77,7 +85,7 @@ def _by_stop_words(corpus: Corpus, tokens: Array, owners: Array, together: bool)
 
 
 @cache
-def _ballots() -> tuple[Array, Array]:
+def _stop_word_table() -> tuple[Array, Array]:
     """The sorted keys of all stop words, and the languages that list each.
 
     One is added to the key of a word with accents, or "rich" would be the Vietnamese "rích".

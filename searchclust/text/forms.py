@@ -51,7 +51,9 @@ FORM = np.dtype(
 OPENS_HEADING = 128
 _pack = struct.Struct("<QQQIBBBB").pack
 
-# Control characters stand in for what the tokeniser's one regular expression cannot see.
+# Control characters stand in for what the tokeniser's one regular expression cannot see: the end
+# of a section, a cut between two words with no space, a "_" that parts words, and a "+" or "#"
+# that belongs to one.
 END, SEAM, UNDERSCORE, _PLUS, _SHARP = RESERVED = "\x00", "\x01", "\x02", "\x03", "\x04"
 # These stand in a gap: before a passage, before one that a heading opens, and between keywords.
 NEW_PASSAGE, NEW_HEADING, NEW_KEYWORD = MARKS = "\x05", "\x06", "\x07"
@@ -113,6 +115,7 @@ def with_tails(text: str) -> str:
 
 
 def restored(text: str) -> str:
+    """Undoes `with_tails`."""
     return text.replace(_PLUS, "+").replace(_SHARP, "#")
 
 

@@ -7,7 +7,7 @@ from searchclust.errors import OptionError
 
 
 class Language(NamedTuple):
-    """`name` is Snowball's, in lower case; `script` starts the Unicode names of its letters."""
+    """Snowball knows it by `name` in lower case. Its letters' Unicode names start with `script`."""
 
     code: str
     name: str
