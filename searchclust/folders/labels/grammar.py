@@ -52,14 +52,17 @@ class Grammar:
     """Each attribute is an array with an entry for each token."""
 
     def __init__(self, tokens: Tokens) -> None:
-        corpus, roles = tokens.corpus, tokens.roles.take(tokens.terms)
-        forms = corpus.tokens.take(tokens.places)
+        # `take` widens narrow indices each time, so those that are used often are widened once.
+        corpus, terms = tokens.corpus, tokens.terms.astype(np.intp)
+        roles, forms = tokens.roles.take(terms), corpus.tokens.take(tokens.places).astype(np.intp)
         joined = ~tokens.starts_clause  # to the token before it
         tight, is_stop = tokens.gaps == Kind.TIGHT, roles == Role.STOP
         # A word that occurs once is in no shared phrase, and is not even looked up.
-        recurs = (np.bincount(tokens.terms) > 1).take(tokens.terms)
-        of_forms = _form_classes(tokens, forms, recurs | is_stop)
-        self.classes = classes = of_forms.take(forms)
+        recurs = (np.bincount(terms) > 1).take(terms)
+        form_roles = np.full(len(corpus.forms), Role.BARRIER, np.uint8)
+        form_roles[forms] = np.where(recurs | is_stop, roles, np.uint8(Role.BARRIER))
+        of_forms = _form_classes(corpus, form_roles)
+        self.classes = classes = of_forms.astype(np.intp).take(forms)
         classes[is_stop & tight] = WordClass.CONNECTOR  # "part-of-speech"
         classes[tokens.widths > 1] = WordClass.NOUN  # a phrase of the user's lexicon
 
@@ -73,10 +76,12 @@ class Grammar:
         verbal[1:] = joined[1:] & (classes[:-1] == WordClass.BEFORE_VERB)
         verbal[:-1] |= joined[1:] & (classes[1:] == WordClass.DETERMINER)
         anywhere, as_modifier = _form_factors(corpus, of_forms)
+        words = np.flatnonzero(form_roles <= Role.STOP)
+        as_modifier[words[plurals(corpus, words)]] = _PLURAL_MODIFIER
         self._factors = anywhere.take(forms)
         self._factors[verbal & _MAY_BE_VERB.take(classes)] *= _USED_AS_VERB
         self._as_modifier = _EARLIER.take(classes) * self._factors * as_modifier.take(forms)
-        generic = tokens.generic.take(tokens.terms) & _PLAIN_NOUN.take(classes)
+        generic = tokens.generic.take(terms) & _PLAIN_NOUN.take(classes)
         self._factors[generic] *= _GENERIC_HEAD
         # Any word can be part of a compound such as "self-driving".
         compounds = np.flatnonzero(tight)
@@ -108,12 +113,10 @@ class Grammar:
         return fits
 
 
-def _form_classes(tokens: Tokens, forms: Array, wanted: Array) -> Array:
-    """The `WordClass` of each row of `corpus.forms` that a `wanted` token has, given its role."""
-    table = tokens.corpus.forms
+def _form_classes(corpus: Corpus, roles: Array) -> Array:
+    """The `WordClass` of each row of `corpus.forms`, given its role. Barriers are skipped."""
+    table = corpus.forms
     tagged = (table["language"] == NUMBERS["en"]) | (table["language"] == NUMBERS["zh"])
-    roles = np.full(len(table), Role.BARRIER, np.uint8)
-    roles[forms] = np.where(wanted, tokens.roles.take(tokens.terms), Role.BARRIER)
     classes, words = np.zeros(len(table), np.uint8), np.flatnonzero(tagged & (roles <= Role.STOP))
     classes[words] = word_classes(table["spelling"][words])
     # German writes every noun with a capital.
@@ -134,15 +137,15 @@ def _form_factors(corpus: Corpus, classes: Array) -> tuple[Array, Array]:
     anywhere[chinese & (corpus.forms["size"] == 1)] = _ONE_CHARACTER
     as_modifier[chinese] = _CHINESE_MODIFIER
     as_modifier[chinese & (classes == WordClass.NOUN_OR_VERB)] *= _CHINESE_MODIFIER
-    as_modifier[plurals(corpus)] = _PLURAL_MODIFIER
     return anywhere, as_modifier
 
 
-def plurals(corpus: Corpus) -> Array:
-    """Which forms are English words with an "s" that the stemmer takes off."""
-    table, surfaces = corpus.forms, corpus.surfaces
+def plurals(corpus: Corpus, forms: Array) -> Array:
+    """Which of these forms are English words with an "s" that the stemmer takes off."""
+    table, surfaces = corpus.forms.take(forms), corpus.surfaces
     # A zero byte closes each string, so its last letter is two bytes before the next string.
-    last, before = (surfaces.data.take(surfaces.bounds[1:] - back, mode="clip") for back in (2, 3))
+    ends = surfaces.bounds.take(forms + 1)
+    last, before = (surfaces.data.take(ends - back, mode="clip") for back in (2, 3))
     ends_in_s = (last == ord("s")) & (before != ord("s")) & (before != ord("i"))
     inflected = (table["spelling"] != table["term"]) & (table["language"] == NUMBERS["en"])
     found: Array = ends_in_s & inflected

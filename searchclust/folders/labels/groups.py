@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from searchclust.arrays import Array, unit_rows
-from searchclust.folders.labels.language import hit_languages, label_language
+from searchclust.folders.labels.language import label_language
 from searchclust.folders.labels.request import LabelRequest
 
 PRECISION_POWER = 0.7  # how much it matters that few other hits have a name
@@ -40,7 +40,7 @@ class Groups:
         """Groups × 1."""
         self.others = request.features.size - self.sizes
         """Groups × 1: the number of hits outside each."""
-        languages = hit_languages(tokens)
+        languages = tokens.hit_languages
         self.language = label_language(tokens, languages, request.filters.query)
         self.in_language = languages == self.language
         """Which hits are in the language that labels should be in."""

@@ -6,18 +6,8 @@ import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.features import Role, Tokens
-from searchclust.text import SECTIONS, is_unspaced
+from searchclust.text import is_unspaced
 from searchclust.text.languages import NUMBERS
-
-
-def hit_languages(tokens: Tokens) -> Array:
-    """The number of each hit's language."""
-    corpus = tokens.corpus
-    documents = corpus.bounds[::SECTIONS].searchsorted(
-        tokens.places[tokens.bounds[:-1:SECTIONS]], "right"
-    )
-    languages: Array = corpus.languages[documents - 1]
-    return languages
 
 
 def label_language(tokens: Tokens, languages: Array, query: Sequence[str]) -> int:

@@ -11,7 +11,6 @@ from searchclust.features import Role, Tokens
 from searchclust.features.phrases import LONGEST, repeats
 from searchclust.folders.labels.grammar import Grammar, plurals
 from searchclust.folders.labels.word_classes import WordClass
-from searchclust.lazy import cached_property
 
 # Factors on a phrase's worth.
 _BY_WORDS = np.array([1, 1, 1.7, 1.6, 1.2], np.float32)  # by its number of words, from 0
@@ -73,14 +72,15 @@ class NounPhrases:
 
         last_is_heading = mean(grammar.classes.take(ends - 1) == WordClass.HEADING) > _HEADING_SHARE
         heading = last_is_heading & (lengths == 1)
-        stuck = np.maximum(
+        same_neighbour = np.maximum(
             _same_neighbour(grammar.word_before.take(starts), bounds),
             _same_neighbour(grammar.word_here.take(ends), bounds),
         )
+        # How far it stands as a complete phrase, and is not cut out of a longer one.
         whole = mean(grammar.as_start.take(starts) * grammar.as_next.take(ends))
         whole[last_is_heading] *= _ENDS_IN_HEADING
         whole[heading] = 1  # "Hockey" is a whole name even in "hockey team"
-        whole *= 1 - (1 - _SAME_NEIGHBOUR) * stuck**2
+        whole *= 1 - (1 - _SAME_NEIGHBOUR) * same_neighbour**2
         # Code and tables repeat a word where prose would not: "decimal import decimal".
         whole[(terms[:, 1:] == terms[:, :1]).any(axis=1)] *= _STUTTER
         worth = mean(fits) * whole * _informativeness(tokens, terms, grammar.classes)
@@ -107,17 +107,13 @@ class NounPhrases:
         acronym = unknown and table["size"][forms[0]] <= _ACRONYM
         votes[table["capitals"][forms] == 2] *= _CASE_VOTES if acronym else 1 / _CASE_VOTES
         if length == 1:
-            votes[self._plurals.take(forms)] *= _PLURAL_VOTES
+            votes[plurals(tokens.corpus, forms)] *= _PLURAL_VOTES
         ways = list(zip(forms.tolist(), (gaps * (length > 1)).tolist(), strict=True))
         totals = defaultdict[tuple[int, int], float](float)
         for way, vote in zip(ways, votes.tolist(), strict=True):
             totals[way] += vote
         start = int(starts[ways.index(max(totals, key=totals.__getitem__))])
         return tokens.label(start, start + length)
-
-    @cached_property
-    def _plurals(self) -> Array:
-        return plurals(self.tokens.corpus)
 
 
 def _same_neighbour(neighbours: Array, bounds: Array) -> Array:

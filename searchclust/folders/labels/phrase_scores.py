@@ -43,6 +43,7 @@ def phrase_candidates(groups: Groups, phrases: NounPhrases) -> list[list[Candida
     preferred = preferred & (shares >= _PREFERRED_SHARE)
     scores[preferred] = _PREFERRED * shares[preferred]
 
+    # The shortlist assumes that each heading will get its whole gain.
     hoped = scores * np.where(phrases.heading, np.float32(_HEADING), np.float32(1))
     count = min(_SHORTLIST, hoped.shape[1])
     best = np.argpartition(-hoped, count - 1, axis=1)[:, :count]  # groups × shortlist
