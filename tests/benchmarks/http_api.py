@@ -87,7 +87,7 @@ def make_request(chance, words, lasting):
         return (
             f"/?{urlencode({'q': query})}",
             None,
-            lambda reply: re.findall(r'<h3[^>]*><a href="document\?([^"]+)', reply.decode()),
+            lambda reply: re.findall(r'<h3[^>]*><a href="document\?([^"&]+)', reply.decode()),
             lambda index: [urlencode({"id": hit.id}) for hit in index.find(query, hits=20).hits],
         )
     return "/api/browse", None, lambda reply: json.loads(reply)["total"], len
