@@ -50,6 +50,7 @@ def _mean_weights(cosines: Array) -> Array:
 
 def _share(size: int, square: float) -> float:
     """How much to take away of the mean of `size` unit vectors, given its squared length."""
+    # The least share with (1 - share)² × square ≤ _MOST_LEFT × (1 - square), the variance.
     needed = 1 - (_MOST_LEFT * max(1 - square, 0) / max(square, 1e-6)) ** 0.5
     return float(max(_USUAL_SHARE, needed) * size / (size + _FEW_HITS))
 

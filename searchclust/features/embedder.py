@@ -21,7 +21,7 @@ from searchclust.text.languages import NUMBERS
 # The weights of the views, beside 1 for the pretrained vectors.
 _WORDS_WEIGHT, _LEARNED_WEIGHT = 0.55, 5.0
 _AMPLE_SAMPLE = 2000  # documents; a space that was learned from fewer has less weight
-_LONG_TEXT = 30  # distinct words
+_LONG_TEXT = 30  # distinct words; in a shorter text, even a rare unknown word gets a vector
 _GENERIC_WEIGHT = 0.2  # of a word that fits any topic, such as "new"
 _ACROSS_LANGUAGES = 1.3  # makes up for translations being less close than repeated words
 _SHARING_POWER = 0.2  # in the pretrained view, a word counts (hits that hold it) ** this

@@ -46,6 +46,7 @@ class BlendOptions(Options, frozen=True):
 def blend(features: Features, options: BlendOptions) -> list[Group]:
     similarity = features.similarity
     # From near 0 for long texts to 1 for short ones.
+    # 1 for texts as short as snippets, and near 0 for long ones.
     brevity = min(_SHORT_TEXT * features.size / len(features.tokens), 1)
     # Each round of smoothing brings like hits closer, so the bar is raised to match.
     least = 1 - (1 - options.cohesion) ** _ROUNDS
