@@ -67,9 +67,8 @@ class Question:
 
     @property
     def is_one_word(self) -> bool:
-        """One word in one spelling, which is no name and has no synonym."""
-        first = self.words[0]
-        return len(self.words) == len(first.spellings) == 1 and not first.in_catalogue
+        """One word in one spelling, which has no synonym."""
+        return len(self.words) == len(self.words[0].spellings) == 1
 
     def words_to_mark(self, more: Sequence[str] = ()) -> list[str]:
         # Text that is not cut into words seldom holds one of the query's runs whole.

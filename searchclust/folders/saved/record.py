@@ -1,7 +1,6 @@
 """Saved folders as they are stored and exported: ids, labels and who filed what, and no text."""
 
 import gzip
-import io
 import zlib
 from collections import defaultdict
 from typing import Annotated, Any, Literal
@@ -16,6 +15,7 @@ KIND = "searchclust saved folders"
 MAX_DEPTH = 16  # levels of folders
 MAX_BYTES = 1 << 30  # of a record's JSON, which takes about 200 bytes for each hit
 _TITLE_LENGTH = 200
+_GZIP_BITS = 16 + zlib.MAX_WBITS  # tells zlib to expect the header of gzip
 _GZIP_MAGIC = b"\x1f\x8b"
 
 FolderId = Annotated[str, msgspec.Meta(pattern=r"^[1-9][0-9]{0,8}(\.[1-9][0-9]{0,8})*\Z")]
@@ -157,7 +157,11 @@ def decode(content: bytes) -> Record:
     """From what `encode` gives, or from the plain JSON."""
     try:
         if content.startswith(_GZIP_MAGIC):
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+            # Unlike a GzipFile, this does not set aside as much memory as the limit allows.
+            unpacker = zlib.decompressobj(wbits=_GZIP_BITS)
+            content = unpacker.decompress(content, MAX_BYTES + 1)
+            if not unpacker.eof and len(content) <= MAX_BYTES:
+                raise ValueError("it is cut short")
         if len(content) > MAX_BYTES:
             raise ValueError(f"it is over the limit of {MAX_BYTES >> 20:,} MB")
         # A shell or an editor may have written it with a byte order mark.
@@ -175,8 +179,6 @@ def decode(content: bytes) -> Record:
     except (
         ValueError,
         msgspec.DecodeError,
-        OSError,
-        EOFError,
         zlib.error,
         RecursionError,
     ) as error:
