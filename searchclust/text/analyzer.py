@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import count, filterfalse
+from functools import partial
+from itertools import filterfalse
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -25,7 +26,6 @@ from searchclust.text.detect import detect
 from searchclust.text.forms import (
     END,
     LETTER,
-    MARKS,
     NEW_HEADING,
     NEW_KEYWORD,
     NEW_PASSAGE,
@@ -40,9 +40,10 @@ from searchclust.text.languages import CODES, NUMBERS, language_code
 from searchclust.text.normalize import is_unspaced, without_markup
 from searchclust.text.passages import is_one_passage, passage_spans
 from searchclust.text.strings import Strings
+from searchclust.text.tokenizer import numbered_pieces
 from searchclust.text.unspaced import with_seams
 
-_TOKEN = re.compile(f"({LETTER}++)")
+_TOKEN = re.compile(f"{LETTER}++")
 _RESERVED = re.compile(f"[{''.join(RESERVED)}]")
 _BATCH = 1_000_000  # characters
 # A little of each script, so that a new stemmer, segmenter or OpenCC shows in the fingerprint.
@@ -84,8 +85,13 @@ class Analyzer:
 
     def analyse(self, documents: Iterable[Document]) -> Corpus:
         """Whole documents, each judged by itself, as an index stores them."""
-        batches = _batches(documents, ())
-        return Corpus.concat([self._analyse(batch, self.language, False) for batch in batches])
+        analyse = partial(self._analyse, language=self.language, together=False)
+        first, *others = _batches(documents, ())
+        if not others:
+            return analyse(first)
+        # NumPy works on one batch while Python works on the other.
+        with ThreadPoolExecutor(2) as threads:
+            return Corpus.concat(list(threads.map(analyse, [first, *others])))
 
     def excerpts(
         self, documents: Iterable[Document], words: Sequence[str] = (), fields: Sequence[str] = ()
@@ -112,7 +118,7 @@ class Analyzer:
 
     def words(self, text: str) -> list[str]:
         """The words of a text, as written."""
-        return list(map(restored, self._split([text])[1:-1:2]))
+        return list(map(restored, _TOKEN.findall(self._joined([text]))[:-1]))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -121,8 +127,8 @@ class Analyzer:
         terms = probe.forms["term"][probe.tokens].tolist()
         return xxh3_64_hexdigest(repr((self.language, self.user_words, terms)).encode())
 
-    def _split(self, sections: Sequence[str]) -> list[str]:
-        """The text of all the sections as one list: a gap, a token, a gap, a token and so on."""
+    def _joined(self, sections: Sequence[str]) -> str:
+        """All the sections as one text, in which a token is any run of `LETTER`s."""
         text = "".join(sections)
         if any(reserved in text for reserved in RESERVED):
             sections = [_RESERVED.sub(" ", section) for section in sections]
@@ -135,15 +141,12 @@ class Analyzer:
             text = unicodedata.normalize("NFC", text)
         if any(map(is_unspaced, filterfalse(str.isascii, sections))):
             text = with_seams(text, self.user_words, self.find_segmenter())
-        return _TOKEN.split(text)[:-1]
+        return text
 
     def _analyse(self, sections: Sequence[str], language: str | None, together: bool) -> Corpus:
-        pieces = self._split(sections)
-        numbers: dict[str, int] = defaultdict(count(2).__next__, {END: 0, " … ": 1})
-        stream = np.fromiter(map(numbers.__getitem__, pieces), np.int32, len(pieces))
+        stream, distinct = numbered_pieces(self._joined(sections))
         gaps, tokens = stream[::2].copy(), stream[1::2].copy()
         bounds = np.concatenate([[0], np.flatnonzero(tokens == END_FORM) + 1])
-        distinct = list(numbers)
         forms, surfaces = describe(distinct, language or "en")
         languages = np.full(len(sections) // SECTIONS, NUMBERS[language or "en"], np.uint8)
         corpus = Corpus(tokens, gaps, bounds, languages, forms, surfaces)
@@ -210,6 +213,4 @@ def _sections(document: Document, fields: Sequence[str]) -> tuple[str, str, str]
 
 
 def _unmarked(text: str) -> str:
-    for mark in MARKS:
-        text = text.replace(mark, " ")
-    return text
+    return text.replace(NEW_PASSAGE, " ").replace(NEW_HEADING, " ").replace(NEW_KEYWORD, " ")

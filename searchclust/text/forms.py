@@ -56,7 +56,7 @@ _pack = struct.Struct("<QQQIBBBB").pack
 # that belongs to one.
 END, SEAM, UNDERSCORE, _PLUS, _SHARP = RESERVED = "\x00", "\x01", "\x02", "\x03", "\x04"
 # These stand in a gap: before a passage, before one that a heading opens, and between keywords.
-NEW_PASSAGE, NEW_HEADING, NEW_KEYWORD = MARKS = "\x05", "\x06", "\x07"
+NEW_PASSAGE, NEW_HEADING, NEW_KEYWORD = "\x05", "\x06", "\x07"
 # Ranges are quicker to test than \w, so the likeliest letters come first.
 LETTER = (
     rf"[a-zA-Z0-9{END}{_PLUS}{_SHARP}\u4e00-\u9fa5{ACCENTS}"
