@@ -136,9 +136,9 @@ class Analyzer:
             sections = [without_markup(s) if "&" in s or "<" in s else s for s in sections]
         if "+" in text or "#" in text:
             sections = [with_tails(s) if "+" in s or "#" in s else s for s in sections]
-        text = f"{SEAM}{END}{SEAM}".join([*sections, ""]).replace("_", UNDERSCORE)
         if not text.isascii():  # some systems save a letter and its marks as separate characters
-            text = unicodedata.normalize("NFC", text)
+            sections = [unicodedata.normalize("NFC", section) for section in sections]
+        text = f"{SEAM}{END}{SEAM}".join([*sections, ""]).replace("_", UNDERSCORE)
         if any(map(is_unspaced, filterfalse(str.isascii, sections))):
             text = with_seams(text, self.user_words, self.find_segmenter())
         return text
