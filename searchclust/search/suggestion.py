@@ -7,7 +7,7 @@ from itertools import groupby
 
 from searchclust.backend import Matches, Snapshot
 from searchclust.query import catalogue, syntax, tree
-from searchclust.search.question import Question
+from searchclust.search.question import Question, main_languages
 from searchclust.search.variants import is_whole_entry, other_spellings
 from searchclust.text import fold, is_unspaced, stop_words
 from searchclust.text.forms import LETTER
@@ -90,6 +90,8 @@ def _mended(word: tree.Word, holders: int, snapshot: Snapshot) -> str | None:
         return None
     # A real word that the index lacks is seldom two slips away from what was meant.
     is_word = is_whole_entry(spelling)
+    if is_word and "en" not in main_languages(snapshot):  # then it is sought by its meaning
+        return None
     for edits in (1,) if is_word or holders or len(spelling) < _LONG else (1, 2):
         counts = snapshot.near_spellings(tree.Fuzzy(word.field, spelling, edits))
         # Nor is it a slip for something that is no word, as "fast" would be for "ffast".
