@@ -147,3 +147,8 @@ def _texts(value: Any) -> list[str]:
     if value is None or isinstance(value, dict) or (isinstance(value, float) and math.isnan(value)):
         return []
     return [text] if (text := value_text(value)) else []
+
+
+def has_only_notes(record: Document) -> bool:
+    """Whether notes stand in for an abstract. Two people's notes on one paper may well differ."""
+    return "notes" in record.fields and set(record.text.split("\n")) <= set(record.values("notes"))

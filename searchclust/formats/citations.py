@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from searchclust.document import Document
+from searchclust.document import Document, has_only_notes
 
 # A field, its RIS tag and its BibTeX name.
 _FIELDS = (
@@ -23,6 +23,7 @@ _FIELDS = (
     ("url", "UR", "url"),
     ("keywords", "KW", "keywords"),
     ("text", "AB", "abstract"),
+    ("notes", "N1", "annote"),
 )
 
 
@@ -141,9 +142,8 @@ def _latex(document: Document, field: str, values: list[str]) -> str:
     if field in ("url", "doi"):
         return values[0].translate(_VERBATIM)
     escaped = [value.translate(_LATEX) for value in values]
-    if (
-        field == "authors"
-    ):  # braces keep "World Health Organization" from becoming "Organization, W."
+    if field == "authors":
+        # Braces keep "World Health Organization" from becoming "Organization, W."
         names = zip(values, escaped, strict=True)
         return " and ".join(f"{{{e}}}" if _is_organisation(document, n) else e for n, e in names)
     if field == "keywords" and any("," in value for value in values):
@@ -154,6 +154,8 @@ def _latex(document: Document, field: str, values: list[str]) -> str:
 def _values(document: Document, field: str) -> list[str]:
     if field == "text" and document.anchors:  # a full text, whose abstract if any comes first
         values = [document.text[: document.anchors[0].start]]
+    elif field == "text" and has_only_notes(document):
+        values = []
     else:
         values = document.values(field)
     return [line for value in values if (line := _line(value))]

@@ -29,7 +29,8 @@ class KeyRecogniser:
         self._fewest_words = _LEAST_WORDS_BESIDE_ID if "id" in keys else 1
         overall = Layout(keys, chosen, records, fewest_words=self._fewest_words)
         self._text_keys = overall.roles.get("text", [])
-        self._texts = [{key: record.get(key) for key in self._text_keys} for record in records]
+        worded = [*overall.roles.get("title", ()), *self._text_keys]
+        self._texts = [{key: record.get(key) for key in worded} for record in records]
 
     def document(self, mapping: Mapping[Any, Any]) -> Document:
         """Its title and text are recognised, and every key but the document's own stays a field."""

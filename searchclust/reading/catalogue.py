@@ -1,5 +1,6 @@
 """Papers from the values that a library export gives."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 from xml.etree.ElementTree import Element
@@ -11,13 +12,27 @@ from searchclust.reading.layout import Layout
 from searchclust.reading.markup import elements, texts
 from searchclust.reading.reader import Paper
 from searchclust.reading.source import Source
-from searchclust.reading.values import doi_of, isbns_of, issns_of, line_of, names_of, text_of
+from searchclust.reading.values import (
+    doi_of,
+    isbns_of,
+    issns_of,
+    line_of,
+    names_of,
+    prose_of,
+    text_of,
+)
 
 Finder = Callable[[Element], list[str]]
 Paths = Mapping[str, Sequence[str | Finder]]
 """For each field, where it may be below a record: ElementTree paths, or functions."""
 _Record = TypeVar("_Record")
-_GATHERED = ("keywords", "doi", "isbn", "standard_number")
+_GATHERED = ("keywords", "notes", "doi", "isbn", "standard_number")
+_BOOKKEEPING = re.compile(
+    r"(?i)(export date|cited by|times cited|correspondence address|funding (details|text)|coden"
+    r"|references|conference code|accession number|copyright|last updated|publisher|pmid)"
+    r"[\w ]{0,40}(:| - )"
+)
+"""Databases write such notes, which do not say what a paper is about."""
 _BY_ROLE = Layout([*ROLES], {}, kind=Paper)
 
 
@@ -88,9 +103,14 @@ def paper(source: Source, place: str, values: Mapping[str, Any]) -> Iterator[Doc
 
     Values are named by role, each a string or a list of them. Others are kept as fields, except
     that `last_page` is joined to `pages`, `standard_number` becomes `isbn` or `issn`, and
-    `group_authors`, a list of organisations, are added to the authors.
+    `group_authors`, a list of organisations, are added to the authors. A list of `notes` is also
+    the text of a paper that has no other.
     """
     values = dict(values)
+    if notes := [note for each in values.pop("notes", ()) if (note := line_of(prose_of(each)))]:
+        values["notes"] = notes
+        if not text_of(values.get("text")):
+            values["text"] = "\n".join(note for note in notes if not _BOOKKEEPING.match(note))
     first, last = line_of(values.get("pages")), line_of(values.pop("last_page", ""))
     values["pages"] = f"{first}-{last}" if first and last and last != first else first
     links = text_of(values.get("url")).split()

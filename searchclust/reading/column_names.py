@@ -73,6 +73,11 @@ NOT_PROSE = re.compile(
     r"|单位|單位|机构|機構|基金|地址|参考文献|出版"
 )
 """Columns that have many words in an export, but do not say what a work is about."""
+NOT_TITLE = re.compile(
+    r"label|categor|class|type|status|sentiment|lang|user|sender|speaker|date|time|created"
+    r"|标签|標籤|类别|類別|分类|分類|用户|用戶|时间|時間"
+)
+"""Columns whose short values do not name a row, even if they all differ."""
 
 _KNOWN = {name: (role, rank) for role, names in ROLES.items() for rank, name in enumerate(names)}
 

@@ -3,7 +3,8 @@
 import codecs
 import re
 
-_USUAL = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_USUAL = (*_UNICODE, "gb18030", "big5", "cp1252")
 _OTHERS = (
     *("cp932", "euc-jp", "iso-2022-jp", "cp949", "cp1251", "koi8-r", "cp866", "cp1250"),
     *("iso8859-2", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),

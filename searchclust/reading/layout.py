@@ -1,5 +1,6 @@
 """Decides which column is the title, the text and so on, and builds documents accordingly."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from searchclust.reading.column_names import (
     ABSTRACTS,
     LOOSE,
     NOT_PROSE,
+    NOT_TITLE,
     PROSE,
     QUESTION_AND_ANSWER,
     ROLES,
@@ -45,6 +47,9 @@ _PROSE_WORDS = 8
 """A column of unknown name is searched if some value in it has this many words."""
 _LOWER_CASE_WORDS = 3
 """Or this many in lower case, which names and titles lack, while its values do not repeat."""
+_DISTINCT_TITLES = 0.8
+"""At least this share of a column's values must differ for it to be taken as the title."""
+_WORD = re.compile(r"(?<!\S)[^\W\d_]+(?:[-'’][^\W\d_]+)*(?![^\s,:(（])")
 
 
 class _Step(NamedTuple):
@@ -76,12 +81,18 @@ class Layout:
         free = [column for column in columns if not any(column in g for g in given.values())]
         known = sorted((found, column) for column in free if (found := role_of(column)))
         roles = {role: [column for (r, _), column in known if r == role] for role in ROLES} | given
+        others = [column for column in free if not role_of(column)]
         guessed: list[str] = []
         if not (roles["text"] or "text" in given):
-            others = [column for column in free if not role_of(column)]
             roles |= _guess_text(others, samples, bool(roles["title"]), fewest_words)
             guessed = roles["text"]
         self._kind = kind or (Paper if _is_bibliographic(roles) else Document)
+        kept = guessed[1:]
+        if roles["text"] and not (roles["title"] or "title" in given):
+            before_text = columns[: columns.index(roles["text"][0])]
+            unused = [name for name in others if name in before_text and name not in guessed]
+            roles["title"] = [name for name in unused if _holds_titles(name, samples)][:1]
+            kept += roles["title"]
         if not (self._kind is Paper or "venue" in given):  # "source" is a venue only among papers
             roles["venue"] = [name for name in roles["venue"] if usual_name(name) not in LOOSE]
         self.roles = {role: names for role, names in roles.items() if names}
@@ -90,7 +101,7 @@ class Layout:
                 role,
                 name,
                 _CLEANERS[role],
-                stays=usual_name(name) in LOOSE or name in guessed[1:],
+                stays=usual_name(name) in LOOSE or name in kept,
                 joins=role in given or role in ("keywords", "isbn") or name in guessed,
             )
             for role, names in self.roles.items()
@@ -187,6 +198,14 @@ def _holds_short_prose(column: str, samples: Sequence[Mapping[str, Any]]) -> boo
     values = [value for row in samples if (value := row.get(column)) and isinstance(value, str)]
     most = max((sum(map(str.islower, value.split())) for value in values), default=0)
     return most >= _LOWER_CASE_WORDS and len(set(values)) == len(values) > 1
+
+
+def _holds_titles(column: str, samples: Sequence[Mapping[str, Any]]) -> bool:
+    """True of a glossary's terms. Categories repeat, and codes such as "q17" are no words."""
+    values = [value for row in samples if (value := row.get(column)) and isinstance(value, str)]
+    names = {value for value in values if _WORD.search(value)}
+    are_distinct = len(names) >= max(2, _DISTINCT_TITLES * len(values))
+    return are_distinct and not NOT_TITLE.search(squeeze(column))
 
 
 def _holds_numbers(column: str, samples: Sequence[Mapping[str, Any]]) -> bool:

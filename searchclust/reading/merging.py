@@ -108,7 +108,7 @@ def _groups(candidates: list[_Candidate]) -> list[list[_Candidate]]:
     groups: list[list[_Candidate]] = []
     by_key: dict[int, dict[int, None]] = {}
     # Fuller records go first, so that a bare one cannot link two that have nothing in common.
-    for new in sorted(candidates, key=lambda c: (not c.is_paper, not c.doi, not c.record.text)):
+    for new in sorted(candidates, key=lambda c: (not c.is_paper, not c.doi, not c.text)):
         keys = [key for key in (new.ref.copy_key, new.ref.doi_key, new.ref.title_key) if key]
         nearby = dict.fromkeys(
             number

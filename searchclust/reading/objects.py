@@ -51,7 +51,7 @@ def object_documents(
     # A lone word among other keys, such as "Polygon" or "true", is a setting and not a text.
     fewest_words = 1 if len(columns) == 1 else 2
     overall = Layout(columns, source.columns, samples, fewest_words=fewest_words)
-    prose = overall.roles.get("text", ())
+    prose = [*overall.roles.get("title", ()), *overall.roles.get("text", ())]
     guessed = [{k: v for k, v in row.items() if k in prose or str(v).isdigit()} for row in samples]
 
     def document(record: dict[str, Any]) -> Document:

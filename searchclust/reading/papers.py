@@ -11,7 +11,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
-from searchclust.document import Document
+from searchclust.document import Document, has_only_notes
 from searchclust.lazy import cached_property
 
 Verdict = bool | None
@@ -49,6 +49,7 @@ class Evidence:
         self.record = record
         self.title = title_key(record.title)
         self.doi = self.value("doi").lower()
+        self.text = "" if has_only_notes(record) else record.text
 
     def value(self, field: str) -> str:
         return " ".join(self.record.values(field))
@@ -75,7 +76,7 @@ class Evidence:
 
     @cached_property
     def word_pairs(self) -> set[tuple[str, str]]:
-        return set(pairwise(["", *words(self.record.text)]))
+        return set(pairwise(["", *words(self.text)]))
 
     @cached_property
     def venue(self) -> str:
@@ -95,7 +96,7 @@ def same_paper(a: Evidence, b: Evidence) -> Verdict:
     texts, venues, days = same_text(a, b), _same_venue(a, b), _equal(a.day, b.day)
     places = [_equal(a.number(field), b.number(field)) for field in ("volume", "issue", "pages")]
     if not is_telling(a.title):
-        has_two_texts = bool(a.record.text and b.record.text)
+        has_two_texts = bool(a.text and b.text)
         if False in (venues, days, *places) or (has_two_texts and not texts):
             return False
         return True if years and (authors or texts) else None
@@ -119,9 +120,9 @@ def same_authors(a: Evidence, b: Evidence) -> Verdict:
 
 def same_text(a: Evidence, b: Evidence) -> Verdict:
     """Whether the shorter text is mostly part of the longer. A translation shows nothing."""
-    if a.record.text and a.record.text == b.record.text:
+    if a.text and a.text == b.text:
         return True
-    if not (a.word_pairs and b.word_pairs and _same_script(a.record.text, b.record.text)):
+    if not (a.word_pairs and b.word_pairs and _same_script(a.text, b.text)):
         return None
     share = len(a.word_pairs & b.word_pairs) / min(len(a.word_pairs), len(b.word_pairs))
     return True if share >= _SAME_TEXT else False if share < _OTHER_TEXT else None

@@ -17,8 +17,8 @@ class TaggedFormat:
     """`line` matches a tag and what follows it, up to the value. Other lines continue a value.
 
     `fields` gives each field its tags, of which the first that a record has is used; keywords,
-    DOIs and ISBNs come from all of theirs. A record starts at the tag `first` (if None, at the one
-    that opens the file), and may end at the tag `last`.
+    notes, DOIs and ISBNs come from all of theirs. A record starts at the tag `first` (if None, at
+    the one that opens the file), and may end at the tag `last`.
     The tags in `lists` have an item a line, where others' lines are wrapped.
     """
 

@@ -37,3 +37,9 @@ def test_plain_text_in_a_local_encoding(tmp_path, text, encoding):
 def test_a_declared_encoding_is_believed(tmp_path, word, encoding, name, template, padding):
     content = template.format(encoding, ENGLISH * padding, word).encode(encoding)
     assert read(tmp_path / name, content)[0].text == word
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", ["Tides", "潮汐每天两次", ENGLISH * 30 + "潮"], ids=len)
+def test_a_byte_order_mark_is_believed(tmp_path, text, encoding):
+    assert read(tmp_path / "a.txt", f"\ufeff{text}".encode(encoding))[0].text == text

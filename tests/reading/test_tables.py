@@ -172,3 +172,29 @@ def test_rows_of_python_values_give_a_document_each():
     assert (first.id, first.title, first.text) == ("7", "Cats", "")
     assert first.fields == {"authors": ["A", "B"], "cited_by": 3}
     assert (empty.title, empty.fields) == ("", {"cited_by": 0})
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Term,Meaning\nNeap,A weak tide\nEbb,A falling tide"),
+        ("a.csv", "Code,Term,Description\nt1,Neap,A weak tide\nt2,Ebb,A falling tide"),
+        (
+            "a.jsonl",
+            '{"term":"Neap","meaning":"A weak tide"}\n{"term":"Ebb","meaning":"A falling tide"}',
+        ),
+    ],
+)
+def test_a_term_is_the_title_of_its_meaning(tmp_path, name, content):
+    neap, ebb = read(tmp_path / name, content)
+    assert (neap.title, neap.text, ebb.title) == ("Neap", "A weak tide", "Ebb")
+    assert neap.fields["term"] == "Neap"
+
+
+@pytest.mark.parametrize(
+    ("column", "values"),
+    [("Shop", ["Ace", "Ace", "Best"]), ("Ref", ["a1", "a2", "a3"]), ("Label", ["good", "bad"])],
+)
+def test_categories_and_codes_are_no_titles(tmp_path, column, values):
+    rows = [f"{column},Text", *(f"{value},Words {n}" for n, value in enumerate(values))]
+    assert {document.title for document in read(tmp_path / "a.csv", "\n".join(rows))} == {""}

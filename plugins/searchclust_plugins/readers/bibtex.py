@@ -32,6 +32,7 @@ _FIELDS = {
     "language": ["language"],
 }
 _KEYWORDS = ("author_keywords", "keywords", "keyword", "keywords-plus")
+_NOTES = ("annote", "annotation")
 _LONGEST_EXPANSION = 20_000
 _INHERITED = ("year", "date", "booktitle", "publisher")
 _NO_KEY = re.compile(r"(?i)@(?!string)\w+\{(?=\s*[\w-]+\s*=)")  # as Wanfang writes entries
@@ -85,6 +86,7 @@ def _values(fields: dict[str, str]) -> dict[str, Any]:
         **{name: re.sub(r"\\url|[\\{}]", "", fields.get(name, "")) for name in ("url", "doi")},
         "authors": [_plain(name) for name in names if name != "others"],
         "group_authors": [_plain(name) for name in names if _GROUP.fullmatch(name)],
+        "notes": [_plain(fields[name]) for name in _NOTES if name in fields],
         "keywords": [
             word for name in _KEYWORDS for word in keywords_of(_plain(fields.get(name, "")))
         ],

@@ -17,6 +17,7 @@ ENDNOTE = TaggedFormat(
         "year": ["D", "8"],
         "venue": ["J", "B"],
         "keywords": ["K"],
+        "notes": ["Z"],
         "doi": ["R"],
         "type": ["0"],
         "volume": ["V"],

@@ -15,6 +15,7 @@ _PATHS: Paths = {
     "year": ["dates/year", "dates/pub-dates/date"],
     "venue": ["periodical/full-title", "titles/secondary-title"],
     "keywords": ["keywords/keyword"],
+    "notes": ["notes", "research-notes"],
     "doi": ["electronic-resource-num"],
     "volume": ["volume"],
     "issue": ["number", "issue"],

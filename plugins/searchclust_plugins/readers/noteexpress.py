@@ -17,6 +17,7 @@ NOTEEXPRESS = TaggedFormat(
         "year": ["Year", "Date"],
         "venue": ["Journal", "Secondary Title", "Tertiary Title", "Source"],
         "keywords": ["Keywords"],
+        "notes": ["Notes"],
         "doi": ["DOI"],
         "type": ["Reference Type"],
         "volume": ["Volume"],

@@ -16,6 +16,7 @@ REFWORKS = TaggedFormat(
         "year": ["YR", "FD"],
         "venue": ["JF", "JO", "T2"],
         "keywords": ["K1"],
+        "notes": ["NO"],
         "doi": ["DO"],
         "type": ["RT"],
         "volume": ["VO", "vo"],

@@ -23,6 +23,7 @@ RIS = TaggedFormat(
         "year": ["PY", "Y1", "DA"],
         "venue": ["JF", "T2", "JO", "JA", "J2", "BT"],
         "keywords": ["KW"],
+        "notes": ["N1", "RN"],
         "doi": ["DO", "DI", "M3", "L3"],
         "type": ["TY"],
         "volume": ["VL"],

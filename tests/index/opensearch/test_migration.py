@@ -17,6 +17,7 @@ from searchclust_index.opensearch.server import Server
 from tests.index.whoosh import stored_format
 from tests.index.whoosh.test_stored_format import QUERIES
 from tests.opensearch_nodes import call
+from tests.reviews import layout
 
 STORED = json.loads(gzip.decompress(Path(__file__).with_name("format-1.json.gz").read_bytes()))
 
@@ -55,6 +56,14 @@ def test_it_is_migrated_when_it_is_opened(named, expected):
         assert (index.info()["format"], index.info()["needs_reindex"]) == (FORMAT, False)
         assert index.find("otter", sort="newest").hits[0].fields["year"] == 2006
         assert index.find("海象").hits[0].id == "n0"
+
+
+def test_folders_saved_after_it_outlast_reindexing(named):
+    with searchclust.open(old_index(named())) as index:
+        before = layout(index.save("review", index.search("swims OR dives")))
+        index.reindex()
+    with searchclust.open(named()) as index:
+        assert (layout(index.saved("review")), index.saved("review").missing) == (before, [])
 
 
 def test_a_user_who_may_only_read_searches_it_as_it_is(named, expected, monkeypatch):

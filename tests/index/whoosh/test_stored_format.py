@@ -12,6 +12,7 @@ from searchclust_index.manifest import FORMAT
 from searchclust_index.whoosh.folder import IndexFolder
 from tests.index.samples import file_names, ranking
 from tests.index.whoosh import stored_format
+from tests.reviews import layout
 
 QUERIES = [
     "otter",
@@ -56,6 +57,16 @@ def test_it_can_be_written_to(stored):
     assert stored.find("walrus").total == 2
     stored.reindex()
     assert stored.find("walrus").total == 2
+
+
+def test_folders_saved_after_a_migration_outlast_reindexing(stored, folder):
+    saved = stored.save("review", stored.search("swims OR dives"))
+    saved.rename("1", "Mine")
+    stored.reindex()
+    with searchclust.open(folder) as index:
+        again = index.saved("review")
+        assert (layout(again), again.folder("1").label) == (layout(saved), "Mine")
+        assert (again.missing, again.refresh()) == ([], [])
 
 
 def test_an_old_index_that_cannot_be_written_to_is_read_from_a_copy(folder, monkeypatch):
