@@ -38,16 +38,16 @@ class Folder:
     @cached_property
     def strengths(self) -> list[float]:
         """For each hit, how strongly it belongs here, from 0 to 1."""
-        return self._strengths()
+        return self._run_once("_strengths")
 
     @cached_property
     def words(self) -> list[list[str]]:
         """For each hit, those of its words that most tie it to this folder."""
-        return self._words()
+        return self._run_once("_words")
 
     @cached_property
     def folders(self) -> list[Folder]:
-        return self._folders()
+        return self._run_once("_folders")
 
     @property
     def other(self) -> list[Hit]:
@@ -85,7 +85,7 @@ class Folder:
             "strengths": self.strengths,
             "words": self.words,
             "facets": _facets_dict(self.facets),
-            "folders": [folder.to_dict() for folder in self.folders],
+            "folders": _folder_dicts(self.folders),
             "other": [hit.id for hit in self.other],
         }
 
@@ -98,6 +98,12 @@ class Folder:
         """A pickle cannot hold the functions that do the work on demand, so it is done now."""
         done = {"_strengths": self.strengths, "_words": self.words, "_folders": self.folders}
         return vars(self) | {name: partial(_given, value) for name, value in done.items()}
+
+    def _run_once(self, name: str) -> list[Any]:
+        """Calls the function of this name and lets go of it, since it holds its level's arrays."""
+        values: list[Any] = getattr(self, name)()
+        setattr(self, name, partial(_given, values))
+        return values
 
 
 @dataclass(eq=False)
@@ -198,7 +204,7 @@ class Result:
 
     def to_dict(self, hits: slice = slice(None)) -> dict[str, Any]:
         """Plain data for JSON. `hits` chooses those that are described; folders list all ids."""
-        folders = [folder.to_dict() for folder in self.folders]  # before the notes that it adds
+        folders = _folder_dicts(self.folders)  # before the notes that it adds
         return {
             "query": self.query,
             "algorithm": self.algorithm,
@@ -231,6 +237,13 @@ def walk(folders: Sequence[Folder]) -> Iterator[Folder]:
     for folder in folders:
         yield folder
         yield from walk(folder.folders)
+
+
+def _folder_dicts(folders: Sequence[Folder]) -> list[FolderData]:
+    # A level is finished before the next is opened, so that their arrays are not held together.
+    for folder in folders:
+        _ = folder.strengths, folder.words
+    return [folder.to_dict() for folder in folders]
 
 
 def _given(value: Any) -> Any:

@@ -6,7 +6,7 @@ Each vector x becomes x - share × mean, scaled to length one. The mean is a wei
 
 import numpy as np
 
-from searchclust.arrays import Array, as_cosines, unit_rows
+from searchclust.arrays import Array, as_cosines, row_lengths
 
 # Subtracting the whole mean would push all outliers the same way, and make them look alike.
 _USUAL_SHARE = 0.72
@@ -21,7 +21,10 @@ def centred_vectors(vectors: Array) -> Array:
     sample = vectors[:_SAMPLE]
     mean = _mean_weights(sample @ sample.T) @ sample
     mean *= _share(len(vectors), float(mean @ mean))
-    return unit_rows(vectors - mean * vectors.any(axis=1, keepdims=True))
+    centred: Array = vectors - mean
+    centred[~vectors.any(axis=1)] = 0
+    centred /= np.maximum(row_lengths(centred), 1e-6)[:, None]
+    return centred
 
 
 def centred_cosines(cosines: Array) -> Array:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from searchclust.arrays import Array, locate, owners, row_lengths, unit_rows
-from searchclust.features.centring import centred_cosines, centred_vectors
+from searchclust.features.centring import centred_cosines
 from searchclust.features.collection import Collection
 from searchclust.features.matrices import Matrix, count_pairs, with_values
 from searchclust.features.pretrained import form_vectors
@@ -87,10 +87,6 @@ class HitEmbedder:
     def uncentred_vectors(self) -> Array:
         """Hits × dimensions: the views side by side."""
         return self._side_by_side(self.by_view)
-
-    def hit_vectors(self) -> Array:
-        """The same without what all hits share, and with unit rows."""
-        return centred_vectors(self.uncentred_vectors())
 
     def similarity(self) -> Array:
         """Hits × hits, from -1 to 1. A hit with no words has 0 with all."""
@@ -178,7 +174,9 @@ class HitEmbedder:
         """Joins vectors so that their dot product is the weighted mean of those in each view."""
         weights = np.array([view.weight for view in self._views], np.float32)
         scales = np.sqrt(weights / weights.sum())
-        return np.hstack([part * scale for part, scale in zip(by_view, scales, strict=True)])
+        joined = np.hstack(by_view)
+        joined *= scales.repeat([part.shape[1] for part in by_view])
+        return joined
 
     def _word_cosines(self) -> Array:
         """Hits × hits: the cosines of their counts, each times its pretrained vector's length."""

@@ -1,12 +1,13 @@
 """The read-only, lazy view of the hits that a clusterer is given."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from searchclust.arrays import Array
 from searchclust.document import Document, DocumentLike
+from searchclust.features.centring import centred_vectors
 from searchclust.features.collection import Collection
 from searchclust.features.embedder import HitEmbedder
 from searchclust.features.embeddings import Embeddings
@@ -19,6 +20,7 @@ from searchclust.text import Analyzer, Kind
 from searchclust.text.chinese import part_of_speech
 from searchclust.text.languages import CODES
 
+_MANY_HITS = 3000  # from so many, large arrays are computed again rather than kept
 _TITLE_WEIGHT = 2  # how many times a word in a title counts in `tfidf`
 _OWN_DIMENSIONS = 24  # of a space that is learned from the hits alone
 
@@ -48,6 +50,13 @@ class Features:
         tokens = self.tokens.take(rows, ignored)
         embeddings = self.embeddings and self.embeddings.take(rows)
         return Features(tokens, self.ranks[rows], self._ranked, self._learned, embeddings)
+
+    def free_memory(self) -> None:
+        """Drops the arrays that were computed for a large set. They come back if asked for."""
+        if self.size >= _MANY_HITS:
+            for owner in self, self.tokens:
+                for name in vars(owner).copy().keys() - {field.name for field in fields(owner)}:
+                    vars(owner).pop(name, None)
 
     @property
     def size(self) -> int:
@@ -92,7 +101,8 @@ class Features:
     @cached_property
     def title_counts(self) -> Matrix:
         """The same for titles alone."""
-        return self._count(self._content[self.tokens.in_title[self._content]])
+        content = self._content
+        return self._count(content[self.tokens.in_title[content]])
 
     @cached_property
     def frequencies(self) -> Array:
@@ -129,7 +139,7 @@ class Features:
     @cached_property
     def vectors(self) -> Array:
         """Hits × dimensions, dense, with unit rows: what sets each hit apart from the others."""
-        own = self._embedder.hit_vectors()
+        own = centred_vectors(self.uncentred_vectors())
         return self.embeddings.mixed_vectors(own) if self.embeddings else own
 
     @cached_property
@@ -155,11 +165,17 @@ class Features:
         """Hits × dimensions in the same space, with unit rows and nothing taken away."""
         return self._embedder.by_view[0]
 
+    def uncentred_vectors(self) -> Array:
+        """Hits × dimensions: `vectors` from the words alone, with what all hits share left in."""
+        # An embedder keeps several arrays of this size, which a large set cannot spare.
+        embedder = self._embedder if self.size < _MANY_HITS else replace(self)._embedder
+        return embedder.uncentred_vectors()
+
     @cached_property
     def _embedder(self) -> HitEmbedder:
         return HitEmbedder(self.tokens, self._learned)
 
-    @cached_property
+    @property
     def _content(self) -> Array:
         """The places of the tokens that are content words."""
         return np.flatnonzero(self.tokens.terms < self.tokens.content_terms)
@@ -167,8 +183,9 @@ class Features:
     @cached_property
     def _weighted(self) -> Matrix:
         """`counts`, with the words of titles counted `_TITLE_WEIGHT` times."""
-        titles = self._content[self.tokens.in_title[self._content]]
-        return self._count(np.concatenate([self._content, *[titles] * (_TITLE_WEIGHT - 1)]))
+        content = self._content
+        titles = content[self.tokens.in_title[content]]
+        return self._count(np.concatenate([content, *[titles] * (_TITLE_WEIGHT - 1)]))
 
     @property
     def _forms(self) -> Array:

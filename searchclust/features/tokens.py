@@ -57,11 +57,11 @@ class Tokens:
         # Until the last line, each form of the corpus stands as a term of its own.
         keys, roles = _classify(corpus, query)
         forms, gaps = corpus.tokens, corpus.forms["kind"].take(corpus.gaps)
-        places, bounds = np.arange(len(forms)), corpus.bounds
+        places, bounds = np.arange(len(forms), dtype=np.int32), corpus.bounds
         widths, preferred = np.ones(len(forms), np.uint8), np.zeros(len(keys), bool)
         if entries:
             forms, widths = _collapse(corpus, entries)
-            places = np.flatnonzero(widths)
+            places = places[widths > 0]
             forms, gaps, widths = forms[places], gaps[places], widths[places]
             bounds = places.searchsorted(bounds)
             # An entry counts as part of the query if it, or one of its synonyms, was asked for.

@@ -91,6 +91,7 @@ class FolderBuilder:
             # The folder's own name is shared by its hits, so it is treated as the query is.
             name, corpus = self.finder.filters.analyzer.words(label.text), features.tokens.corpus
             named = np.isin(features.tokens.keys, term_keys(name, corpus.language_codes))
+            features.free_memory()
             inner = features.subset(rows, named)
             known = _renumbered(group.children, rows)
             folders = self.folders(inner, known, (*above, label.text), f"{id_}.")

@@ -28,12 +28,8 @@ def restates_query(features: Features, group: Group, share: float = _MOST) -> bo
     if group.label or not (features.tokens.roles == Role.QUERY).any():
         return False
     inside = np.isin(np.arange(features.size), group.members)
-    own, rest = unit_rows(np.array([inside, ~inside], np.float32) @ _uncentred(features))
+    own, rest = unit_rows(np.array([inside, ~inside], np.float32) @ features.uncentred_vectors())
     return size == features.size or bool(own @ rest >= _SAME_SUBJECT)
-
-
-def _uncentred(features: Features) -> Array:
-    return features._embedder.uncentred_vectors()
 
 
 def repeat_earlier(groups: Sequence[Group], earlier: Array) -> list[bool]:

@@ -1,3 +1,4 @@
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -87,3 +88,11 @@ def test_hits_in_two_languages_are_alike_by_subject_though_the_index_keeps_them_
     similarity = replace(plain, _learned=learned).similarity
     assert similarity[4, :2].min() > 0.3 > similarity[4, [2, 3, 5]].max()
     assert similarity[5, 2:4].min() > 0.3 > similarity[5, [0, 1, 4]].max()
+
+
+def test_a_large_set_frees_its_arrays_and_computes_them_again():
+    features = Features.of([f"owls nest {n % 7}a trees {n}b" for n in range(3000)])
+    vectors, before = weakref.ref(features.vectors), features.vectors.copy()
+    features.free_memory()
+    assert vectors() is None
+    assert np.array_equal(features.vectors, before)

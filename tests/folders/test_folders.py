@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -203,3 +204,17 @@ def test_numpy_values_serve_as_fields_options_and_filters(tmp_path):
     with searchclust.open(tmp_path, create=True) as index:
         index.add(documents)
         assert index.find("jaguar", filters={"year": np.array([2019, 2021])}).total == 6
+
+
+def test_a_result_that_was_read_whole_holds_no_features_of_its_sub_folders():
+    seen = []
+
+    def halves(features, options):
+        seen.append(weakref.ref(features))
+        return [Group(rows) for rows in np.array_split(np.argsort(features.ranks), 2)]
+
+    topics = ["barn owls", "snowy owls", "river trout", "lake trout"]
+    documents = [f"{topic} note{n}" for topic in topics for n in range(12)]
+    result = cluster(documents, algorithm=Clusterer("halves", halves))
+    assert all(folder["folders"] for folder in result.to_dict()["folders"])
+    assert [features() for features in seen[1:]] == [None, None]
