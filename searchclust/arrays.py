@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_PIECE = 1 << 15
 
 
 def offsets(sizes: Array) -> Array:
@@ -54,6 +55,16 @@ def locate(ordered: Array, wanted: Array) -> tuple[Array, Array]:
 def among(values: Array, ordered: Array) -> Array:
     """Which values a sorted array holds."""
     return values == ordered[0] if len(ordered) == 1 else locate(ordered, values)[1]
+
+
+def places_of(is_wanted: Array, items: Array) -> Array:
+    """`np.flatnonzero(is_wanted[items])`, in pieces that stay in the processor's cache."""
+    if len(items) <= _PIECE:
+        return np.flatnonzero(is_wanted.take(items))
+    starts = range(0, len(items), _PIECE)
+    return np.concatenate(
+        [n + np.flatnonzero(is_wanted.take(items[n : n + _PIECE])) for n in starts]
+    )
 
 
 def row_lengths(matrix: Array) -> Array:

@@ -24,7 +24,7 @@ def facet_fields(documents: Iterable[Document]) -> list[str]:
     worthy = [
         field
         for field, found in values.items()
-        if found and (field in _USUAL or _are_short_and_repeat(found))
+        if found and field != "notes" and (field in _USUAL or _are_short_and_repeat(found))
     ]
     return sorted(worthy, key=lambda field: (_USUAL.get(field, len(_USUAL)), field))[:_MOST_FIELDS]
 

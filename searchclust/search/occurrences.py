@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from searchclust.arrays import Array, offsets, spans
+from searchclust.arrays import Array, offsets, places_of, spans
 from searchclust.search.expansion import LikeWord
 from searchclust.search.question import Question
 from searchclust.text import Corpus, fold, key, term_keys
@@ -74,7 +74,7 @@ class Finder:
 
     def places(self, start: int = 0, end: int | None = None) -> Array:
         """The tokens from `start` up to `end` that are anything sought."""
-        return start + np.flatnonzero(self._is_sought.take(self._tokens[start:end]))
+        return start + places_of(self._is_sought, self._tokens[start:end])
 
     def count(self, places: Array, stretches: Array, size: int) -> Counts:
         """`stretches` numbers, from 0 up to `size`, the stretch that each of the `places` is in."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from searchclust.arrays import Array, among, offsets, owners, spans
+from searchclust.arrays import Array, among, offsets, owners, places_of, spans
 from searchclust.lazy import cached_property
 from searchclust.text.forms import END, OPENS_HEADING, Kind, describe, key, term_keys
 from searchclust.text.languages import CODES
@@ -204,7 +204,7 @@ class Corpus:
     def passages(self) -> "Passages":
         """The passages of all the documents' texts, in order."""
         breaks = self.forms["breaks"]
-        places = np.flatnonzero(breaks.take(self.gaps)) if breaks.any() else np.zeros(0, np.int64)
+        places = places_of(breaks > 0, self.gaps) if breaks.any() else np.zeros(0, np.int64)
         marks = breaks[self.gaps[places]]
         counts = marks % OPENS_HEADING  # over one where passages without a word come between
         starts = np.concatenate([self.bounds[TEXT::SECTIONS], places.repeat(counts)])

@@ -13,7 +13,8 @@ _LONGEST_UNCUT = 2 * PASSAGE_BYTES  # so that an abstract stays in one piece
 _SAMPLE = 2000  # characters from which a text's bytes per character are estimated
 # Places to cut, from the best to the worst.
 _BREAKS = [re.compile(p) for p in (r"\n\s*\n", r"[.!?]\s+|[。！？]", r"\s+|[，、；]")]
-_REST_OF_WORD = re.compile(r"(?<=[^\W\u0e00-\U000323af])[^\W\u0e00-\U000323af]+")
+# Scripts from Thai on mostly have no spaces. This is compiled on first use, as that is slow.
+_REST_OF_WORD = r"(?<=[^\W\u0e00-\U000323af])[^\W\u0e00-\U000323af]+"
 _NO_ANCHOR = Anchor(0)
 _LETTER = re.compile(r"[^\W_]")
 
@@ -41,10 +42,10 @@ def passage_spans(document: Document) -> list[Span]:
         return [Span(0, len(text), _NO_ANCHOR)]
     sample = text[:: len(text) // _SAMPLE + 1]
     size = PASSAGE_BYTES * len(sample) // max(len(sample.encode(errors="replace")), 1)
-    anchors = {0: _NO_ANCHOR}
+    anchors, rest_of_word = {0: _NO_ANCHOR}, re.compile(_REST_OF_WORD).match
     for anchor in document.anchors:
         # An anchor may fall inside a word that runs on from the page before.
-        rest = _REST_OF_WORD.match(text, anchor.start)
+        rest = rest_of_word(text, anchor.start)
         if (start := rest.end() if rest else anchor.start) < len(text):
             anchors[start] = anchor
     spans: list[Span] = []
