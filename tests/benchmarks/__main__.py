@@ -31,7 +31,8 @@ def clusterers(library):
 def clusterers_at(library, size):
     queries, lists = library.queries(size), [library.sample(size, n) for n in range(ROUNDS)]
     hits = library.hits(queries, size)
-    for name in installed().all("clusterers") if size in (100, 1000) else ["blend"]:
+    is_for_all = size == 100 or (size, library.language) == (1000, "English")
+    for name in installed().all("clusterers") if is_for_all else ["blend"]:
         sources = {
             "texts": (lists, lambda n, name=name: searchclust.cluster(lists[n], algorithm=name)),
             "hits": (
@@ -62,14 +63,14 @@ def interfaces_at(library, size, ask, server_id):
     queries, lists = library.queries(size), [library.sample(size, n) for n in range(ROUNDS)]
     files = [library.file(f"list-{n}", documents) for n, documents in enumerate(lists)]
     texts, hits = (f"{len(lists[0]):,} {library.language} {kind}" for kind in ("texts", "hits"))
-    table.cli("blend", texts, lambda n: [PROGRAM, "cluster", files[n]], rounds=3)
+    table.cli("blend", texts, lambda n: [PROGRAM, "cluster", files[n]], rounds=1)
     table.http("blend", texts, lambda n: ask("/api/cluster", {"documents": lists[n]}), server_id)
     table.http("search page", hits, lambda n: ask(address("/", queries[n], size)), server_id)
     is_for_all = (size, library.language) == (100, "English")
     for name in installed().all("clusterers") if is_for_all else ["blend"]:
         choices = ["--index", library.folder, "--hits", size, "-a", name]
         paths = [address("/api/search", query, size, algorithm=name) for query in queries]
-        table.cli(name, hits, lambda n, c=choices: [PROGRAM, "search", queries[n], *c], rounds=2)
+        table.cli(name, hits, lambda n, c=choices: [PROGRAM, "search", queries[n], *c], rounds=1)
         table.http(name, hits, lambda n, paths=paths: ask(paths[n]), server_id)
 
 

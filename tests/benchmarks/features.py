@@ -19,7 +19,9 @@ OTHER_LANGUAGE = {
 
 
 def features(library):
-    for each in library.with_documents(library.sample(SMALL, 0)), library:
+    is_english = library.language == "English"
+    small = [library.with_documents(library.sample(SMALL, 0))] if is_english else []
+    for each in *small, library:
         each.index.browse()  # `within` and completions need the tree of topics
         with each.serve() as served:
             searches(each, served)

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 _PATIENCE = 2.0  # seconds after which a row takes no more rounds
+_LONGEST_TRACED = 0.5  # seconds; tracing the memory of a longer call would take too long
 _ROW = "{:<27}{:<24}{:<9}{:>10}{:>9}  {}"
 # A child starts with its parent's peak memory, so a small process stands in between.
 _LAUNCH = (
@@ -35,6 +36,8 @@ def row(feature, given, through, work, memory, peers=None, rounds=5):
             break
     ours = median(times.pop("ours"))
     ratios = ", ".join(f"{name} {ours / median(theirs):.2f}" for name, theirs in times.items())
+    if through == "library" and ours > _LONGEST_TRACED:
+        memory = None
     figures = f"{ours * 1000:,.1f}", f"{memory() / 1e6:,.0f}" if memory else ""
     print(_ROW.format(feature, given, through, *figures, ratios), flush=True)
 
