@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from searchclust.arrays import Array, among, locate, offsets, row_lengths, unit_rows
+from searchclust.arrays import Array, among, offsets, row_lengths, unit_rows
 from searchclust.text import Corpus, Kind, Strings, fold, is_unspaced, key
 from searchclust.text.languages import NUMBERS
 
@@ -64,6 +64,13 @@ class Table:
     def dimensions(self) -> int:
         return len(self.column_steps)
 
+    def find(self, keys: Array) -> tuple[Array, Array]:
+        """The row of each key, and whether it is there at all."""
+        # Keys are found in so large a table more quickly if they come in order.
+        order, rows = keys.argsort(), np.empty(len(keys), np.intp)
+        rows[order] = self.keys[:-1].searchsorted(keys.take(order))
+        return rows, self.keys.take(rows) == keys
+
     def words(self, rows: Array) -> list[str]:
         """The folded spellings of these entries."""
         return Strings(self.text, self.bounds).take(np.asarray(rows)).tolist()
@@ -90,7 +97,7 @@ def word_vectors(words: Sequence[str]) -> Array:
     Words of like meaning point the same way, in any language and letter case. A row's length
     says how telling the word is, and is about 1 for a rare one. It is 0 if nothing is known.
     """
-    rows, found = locate(table().keys, np.array([key(fold(word)) for word in words], np.uint64))
+    rows, found = table().find(np.array([key(fold(word)) for word in words], np.uint64))
     vectors, unknown = table().vectors(rows), np.flatnonzero(~found)
     if len(unknown):
         vectors[unknown] = _from_pieces([words[n] for n in unknown.tolist()])
@@ -103,7 +110,7 @@ def form_vectors(corpus: Corpus, forms: Array, worth_cutting: Array | None = Non
     Cutting an unknown word takes far longer than finding a known one. If there is a mask
     `worth_cutting`, with an entry for each of `forms`, the unknown words outside it get zeros.
     """
-    rows, found = locate(table().keys, corpus.forms["spelling"][forms])
+    rows, found = table().find(corpus.forms["spelling"][forms])
     vectors, unknown = table().vectors(rows), np.flatnonzero(~found)
     vectors[unknown] = 0
     unknown = unknown[corpus.forms["kind"][forms[unknown]] >= Kind.WORD]
@@ -173,7 +180,7 @@ def _cut(spellings: list[str]) -> Array:
     while waiting:  # each round looks up the next piece of every word at once
         rests = [spellings[word][start : start + LONGEST_PIECE] for word, start in waiting]
         keys = [key(rest[:size]) for rest in rests for size in range(len(rest), 0, -1)]
-        rows, found = (a.tolist() for a in locate(table().keys, np.array(keys, np.uint64)))
+        rows, found = (a.tolist() for a in table().find(np.array(keys, np.uint64)))
         found.append(True)  # so that the search below always ends
         unfinished, first = [], 0
         for (word, start), rest in zip(waiting, rests, strict=True):

@@ -64,8 +64,9 @@ def _in_edges(keys: Array, sections: Array, clauses: Array) -> Array:
     if not chosen.any():
         return in_edge
     distinct, counts = tally(keys[in_edge])
-    places, found = locate(distinct, keys)
-    confined = in_edge & (2 * counts > np.bincount(places[found])).take(places)
+    where, which = _occurrences(distinct, keys)
+    confined = np.zeros(len(keys), bool)
+    confined[where] = in_edge[where] & (2 * counts > np.bincount(which)).take(which)
     return np.repeat(np.logical_or.reduceat(confined, starts), sizes)
 
 
@@ -75,8 +76,17 @@ def _is_widely_shared(hashes: Array, hits: Array, least: int) -> Array:
     often = ordered[least - 1 :][ordered[least - 1 :] == ordered[: 1 - least]]
     shared = np.zeros(len(hashes), bool)
     if len(often):
-        which, found = locate(often, hashes)
-        which, width = which[found], int(hits.max()) + 1
+        (found, which), width = _occurrences(often, hashes), int(hits.max()) + 1
         pairs, _ = tally(which * width + hits[found])
         shared[found] = np.bincount(pairs // width)[which] >= least
     return shared
+
+
+def _occurrences(ordered: Array, hashes: Array) -> tuple[Array, Array]:
+    """The places of the `hashes` that a short sorted array holds, and their places in that."""
+    # The lowest 16 bits rule out nearly all the others, far more quickly than a search would.
+    possible = np.zeros(2**16, bool)
+    possible[ordered.astype(np.uint16)] = True
+    where = np.flatnonzero(possible.take(hashes.astype(np.uint16)))
+    which, found = locate(ordered, hashes.take(where))
+    return where[found], which[found]

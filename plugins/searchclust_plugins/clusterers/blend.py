@@ -8,6 +8,7 @@ from typing import Annotated
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
+from scipy.sparse import csr_array
 
 from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, as_cosines
@@ -17,6 +18,7 @@ _ROUNDS = 3  # more rounds give steadier folders, but let large topics swallow s
 _NEIGHBOURS = 8, 12  # the most that a hit is mixed with, if texts are long and if they are short
 _LEAST_NEAR = 0.22  # a neighbour must be this share as similar as the nearest one
 _INERTIA = 0.3  # neighbours whose summed pull is this much count half as much as the hit itself
+_SPARSE_FROM = 200  # hits; from so many, a sparse matrix mixes them more quickly
 
 # Moving hits and merging clusters
 _MOVES = 2  # how often each hit may move
@@ -45,7 +47,6 @@ class BlendOptions(Options, frozen=True):
 
 def blend(features: Features, options: BlendOptions) -> list[Group]:
     similarity = features.similarity
-    # From near 0 for long texts to 1 for short ones.
     # 1 for texts as short as snippets, and near 0 for long ones.
     brevity = min(_SHORT_TEXT * features.size / len(features.tokens), 1)
     # Each round of smoothing brings like hits closer, so the bar is raised to match.
@@ -88,7 +89,12 @@ def _smoothed(similarity: Array, neighbours: int) -> Array:
     np.maximum(pulls, 0, out=pulls)
     mixing = pulls / (pulls.sum(axis=1, keepdims=True) + _INERTIA)
     np.fill_diagonal(mixing, 1)
-    return as_cosines(mixing @ similarity @ mixing.T)
+    if len(mixing) < _SPARSE_FROM:
+        return as_cosines(mixing @ similarity @ mixing.T)
+    cells = np.flatnonzero(mixing > 0)
+    bounds = cells.searchsorted(np.arange(len(mixing) + 1) * len(mixing))
+    sparse = csr_array((mixing.take(cells), cells % len(mixing), bounds), mixing.shape)
+    return as_cosines(sparse @ (sparse @ similarity).T)
 
 
 def _linked(similarity: Array, least: float) -> Array:
