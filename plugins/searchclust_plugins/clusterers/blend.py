@@ -9,6 +9,7 @@ from typing import Annotated
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse import csr_array
+from scipy.spatial.distance import squareform
 
 from searchclust import Clusterer, Features, Group, Options, about, hookimpl
 from searchclust.arrays import Array, as_cosines
@@ -100,8 +101,7 @@ def _smoothed(similarity: Array, neighbours: int) -> Array:
 def _linked(similarity: Array, least: float) -> Array:
     """Each hit's cluster, by average linkage down to a mean similarity of `least`."""
     size = len(similarity)
-    each = np.arange(size)
-    tree = linkage(np.maximum(1 - similarity[each[:, None] < each], 0), "average")
+    tree = linkage(np.maximum(1 - squareform(similarity, checks=False), 0), "average")
     # Row n of the tree joins two nodes into node size + n. A hit's cluster is its topmost node.
     joins = tree[tree[:, 2] <= 1 - least, :2].astype(int)
     parents = np.arange(2 * size)

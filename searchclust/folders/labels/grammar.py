@@ -34,6 +34,7 @@ _ALONE, _LAST, _EARLIER = np.array([_WORTH.get(n, (0, 0, 0)) for n in _CLASSES],
 _IS_NOUN = _LAST > 0.5
 _PLAIN_NOUN = np.isin(_CLASSES, [WordClass.NOUN, WordClass.NOUN_OR_VERB, WordClass.VAGUE])
 _MAY_BE_VERB = np.isin(_CLASSES, [WordClass.VAGUE, WordClass.NOUN_OR_VERB, WordClass.GERUND])
+_CODE_MARKS = np.isin(np.arange(256), list(b"_./"))  # by byte
 
 # Each of these multiplies a word's worth, when it is...
 _USED_AS_VERB = 0.2  # after "we" or before "the"
@@ -154,9 +155,7 @@ def plurals(corpus: Corpus, forms: Array) -> Array:
 
 def _joint_worth(corpus: Corpus, places: Array) -> Array:
     """How well the mark before each of these tokens of the corpus joins the words of a name."""
-    worth = np.ones(len(corpus.forms), np.float32)
-    for mark in np.flatnonzero(corpus.forms["kind"] == Kind.TIGHT).tolist():
-        if corpus.surfaces[mark] in ("_", ".", "/"):
-            worth[mark] = _IN_IDENTIFIER
-    joints: Array = worth.take(corpus.gaps.take(places))
-    return joints
+    starts, data = corpus.surfaces.bounds.take(corpus.gaps.take(places)), corpus.surfaces.data
+    # A zero byte closes each string, so one in second place means a mark of one character.
+    in_code = _CODE_MARKS.take(data.take(starts)) & (data.take(starts + 1, mode="clip") == 0)
+    return np.where(in_code, np.float32(_IN_IDENTIFIER), np.float32(1))
