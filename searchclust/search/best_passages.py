@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from searchclust.arrays import Array
-from searchclust.lazy import cached_property
 from searchclust.search.expansion import LikeWord
 from searchclust.search.passage_scores import score_passages
 from searchclust.search.question import Question
@@ -44,10 +43,9 @@ class BestPassages:
         """The documents, each long text cut to its best passage."""
         return self._cut(1, LONG_TEXT)
 
-    @cached_property
-    def for_snippets(self) -> Corpus:
-        """The documents, every text cut to its best passage."""
-        return self._cut(1, 0)
+    def for_snippets(self, places: Array) -> Corpus:
+        """Some of the documents, every text cut to its best passage."""
+        return self._cut(1, 0, places)
 
     def for_grouping(self, words: Sequence[str]) -> Corpus:
         """Excerpts around the words, those of very long texts from their best passages alone."""
@@ -69,13 +67,15 @@ class BestPassages:
                 numbers[places[several][owner[best]], rank] = number[best]
         return numbers
 
-    def _cut(self, most: int, longest_whole: int) -> Corpus:
+    def _cut(self, most: int, longest_whole: int, chosen: Array | None = None) -> Corpus:
         """Each text of over `longest_whole` tokens keeps only its `most` best passages."""
-        best = np.sort(self.numbers(longest_whole)[:, :most], axis=1)
+        chosen = np.arange(len(self.documents)) if chosen is None else chosen
+        documents, lengths = self.documents.take(chosen), self.documents.text_lengths[chosen]
+        best = np.sort(self.numbers(longest_whole)[chosen, :most], axis=1)
 
         def cut(corpus: Corpus, places: Array) -> Corpus:
-            rows, numbers = self.documents.rows[places], best[places]
-            is_cut = self.documents.text_lengths[places] > longest_whole
+            rows, numbers = documents.rows[places], best[places]
+            is_cut = lengths[places] > longest_whole
             if not is_cut.any():
                 return corpus.take(rows)
             bounds, starts, ends, _ = corpus.passages
@@ -87,4 +87,4 @@ class BestPassages:
             lasts = np.where(is_whole, bounds[owner + 1] - 1, passages)
             return corpus.with_texts(rows, starts[firsts], ends[lasts], counts)
 
-        return self.documents.gather(cut)
+        return documents.gather(cut)

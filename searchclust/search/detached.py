@@ -26,7 +26,7 @@ def reduce_ranking(ranking: Ranking) -> tuple[Callable[..., Ranking], tuple[Any,
 def _restored(total: int, known: dict[str, Any], *listed: list[Any]) -> Ranking:
     ids, scores, documents, words, passages = listed
     corpus = partial(Analyzer().excerpts, documents, words)
-    findings = Findings(corpus, passages.__getitem__)
+    findings = Findings(lambda ranks: corpus().take(ranks), passages.__getitem__)
     ranking = Ranking(Matches(ids, scores, total, documents, words, corpus, findings=findings))
     vars(ranking).update(known)
     return ranking

@@ -1,6 +1,6 @@
 """Which metadata fields are worth counting, and their values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 
 from searchclust.document import Document
@@ -33,11 +33,13 @@ def _are_short_and_repeat(values: list[str]) -> bool:
     return sum(map(len, values)) <= LONGEST_VALUE * len(values) and len(set(values)) < len(values)
 
 
-def facet_values(values: Sequence[list[str]]) -> list[set[str]]:
+def facet_values(values: Iterable[list[str]]) -> list[tuple[str, ...]]:
     """Each hit's values of a field. Those that differ only in case are one, as to a filter."""
-    distinct = set(chain.from_iterable(values))
+    listed = [tuple(dict.fromkeys(own)) for own in values]
+    distinct = set(chain.from_iterable(listed))
     if len(set(map(str.casefold, distinct))) == len(distinct):
-        return list(map(set, values))
+        return listed
     least = {value.casefold(): value for value in sorted(distinct, reverse=True)}
-    shown = {value: least[value.casefold()] for value in distinct}
-    return [set(map(shown.__getitem__, own)) for own in values]
+    for number, own in enumerate(listed):
+        listed[number] = tuple({least[value.casefold()] for value in own})
+    return listed

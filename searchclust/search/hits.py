@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from searchclust.arrays import Array
 from searchclust.backend import Facets, Matches, commonest
 from searchclust.document import Document
 from searchclust.lazy import cached_property
@@ -19,6 +23,7 @@ from searchclust.search.facets import (
     facet_fields,
     facet_values,
 )
+from searchclust.search.matches import Computed
 from searchclust.search.passages import Marker, Passage
 from searchclust.search.snippets import Marked, snippets, titles
 from searchclust.text import Corpus, fold
@@ -27,12 +32,14 @@ from searchclust.text.passages import passage_spans
 if TYPE_CHECKING:
     from searchclust.formats.shapes import HitData
 
+_BLOCK = 1000  # hits
+
 
 @dataclass(frozen=True)
 class Findings:
     """What ranking found out about its matches. Each function does its work on demand."""
 
-    snippet_corpus: Callable[[], Corpus]
+    snippet_corpus: Callable[[Array], Corpus]  # of the hits with these ranks
     passages: Callable[[int], list[Passage]]  # of the hit with this rank
     exact_total: Callable[[], int] | None = None  # None if there are no near matches
     exact_hits: Callable[[], Sequence[bool]] | None = None
@@ -53,7 +60,9 @@ class Ranking:
 
     def __init__(self, matches: Matches) -> None:
         self.matches = matches
-        self.findings = matches.findings or Findings(lambda: self.corpus, self._first_marked)
+        self.findings = matches.findings or Findings(
+            lambda ranks: self.corpus.take(ranks), self._first_marked
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         from searchclust.search.detached import reduce_ranking
@@ -80,11 +89,11 @@ class Ranking:
 
     @cached_property
     def snippets(self) -> Sequence[Marked]:
-        return snippets(self.findings.snippet_corpus(), self.matches.words)
+        return self._rendered(snippets)
 
     @cached_property
     def titles(self) -> Sequence[Marked]:
-        return titles(self.findings.snippet_corpus(), self.matches.words)
+        return self._rendered(titles)
 
     @cached_property
     def facet_fields(self) -> list[str]:
@@ -117,10 +126,25 @@ class Ranking:
         }
 
     @cached_property
-    def _facet_values(self) -> dict[str, list[set[str]]]:
-        names = self.facet_fields
-        rows = [list(map(document.values, names)) for document in self.matches.documents if names]
-        return {name: facet_values([row[n] for row in rows]) for n, name in enumerate(names)}
+    def _facet_values(self) -> dict[str, list[tuple[str, ...]]]:
+        documents = list(self.matches.documents) if self.facet_fields else []
+        return {
+            name: facet_values(document.values(name) for document in documents)
+            for name in self.facet_fields
+        }
+
+    def _rendered(
+        self, render: Callable[[Corpus, Sequence[str]], list[Marked]]
+    ) -> Sequence[Marked]:
+        """Hits are rendered a block at a time, so a page of a long list costs little."""
+        size = len(self.matches.ids)
+
+        @cache
+        def block(start: int) -> list[Marked]:
+            ranks = np.arange(start, min(start + _BLOCK, size))
+            return render(self.findings.snippet_corpus(ranks), self.matches.words)
+
+        return Computed(size, lambda rank: block(rank - rank % _BLOCK)[rank % _BLOCK])
 
     def _first_marked(self, rank: int) -> list[Passage]:
         """For documents that no index ranked: the first passage with one of the words."""

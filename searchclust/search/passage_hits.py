@@ -169,7 +169,7 @@ def _as_matches(passages: _Passages, scores: list[float]) -> Matches:
         Computed(len(ids), as_document),
         words,
         lambda: corpus().excerpts(None, words),
-        findings=Findings(corpus, lambda rank: [passage(rank)]),
+        findings=Findings(lambda ranks: corpus().take(ranks), lambda rank: [passage(rank)]),
     )
 
 

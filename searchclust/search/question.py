@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from typing import TypeGuard
 
@@ -121,7 +122,8 @@ def _question(text: str, parsed: tree.Query, snapshot: Snapshot) -> Question:
         if part not in identifiers and any(w in telling for each in part.plain for w in each.words)
     ]
     question = Question(text, exact, tuple(constraints), tuple(loose), tuple(dict.fromkeys(marked)))
-    if _sets_own_scores(parsed):
+    # Beside several plain words, a pattern is mostly punctuation, as in "how does A* search work".
+    if _sets_own_scores(parsed, patterns_do=len(loose) < 2):
         return replace(question, exact=tree.And((exact,), tuple(optional)))
     return _with_weights(question, telling, synonyms, plain, snapshot)
 
@@ -191,11 +193,21 @@ def _is_plain(query: tree.Query) -> TypeGuard[Text]:
 def _without_lost_quotations(
     constraints: list[tree.Query], plain_words: int, snapshot: Snapshot
 ) -> list[tree.Query]:
-    """Pasted prose may quote what no document says. That rules out exact matches, but no others."""
-    quoted = [part for part in constraints if isinstance(part, tree.Phrase) and not part.field]
+    """Pasted prose may hold a quotation, a link or a DOI that no document has.
+
+    That rules out exact matches, but no near ones.
+    """
+    quoted = list(filter(_is_quotation, constraints))
     if plain_words < _PROSE or not quoted or snapshot.count([tree.all_of(*quoted)])[0]:
         return constraints
     return [part for part in constraints if part not in quoted]
+
+
+def _is_quotation(query: tree.Query) -> bool:
+    """A phrase in the text, alone or as the first reading of a link or an identifier."""
+    first, *others = query.alternatives if isinstance(query, tree.Or) else [query]
+    in_fields = all(tree.is_metadata(getattr(other, "field", None)) for other in others)
+    return isinstance(first, tree.Phrase) and first.field is None and in_fields
 
 
 def _idf(holders: int, size: int) -> float:
@@ -213,16 +225,17 @@ def _conjuncts(query: tree.Query) -> tuple[list[tree.Query], list[tree.Query]]:
     return required, optional
 
 
-def _sets_own_scores(query: tree.Query) -> bool:
+def _sets_own_scores(query: tree.Query, *, patterns_do: bool) -> bool:
     """Whether a query has boosts, optional clauses or patterns, whose scores the backend gives."""
+    inner = partial(_sets_own_scores, patterns_do=patterns_do)
     match query:
         case tree.And(required, optional):
             is_asked_for = (not tree.is_small(part) and not _is_plain(part) for part in optional)
-            return any(map(_sets_own_scores, required)) or any(is_asked_for)
+            return any(map(inner, required)) or any(is_asked_for)
         case tree.Or(alternatives):
-            return any(map(_sets_own_scores, alternatives))
+            return any(map(inner, alternatives))
         case tree.Pattern() | tree.Fuzzy() | tree.Range():
-            return not tree.is_metadata(query.field)
+            return patterns_do and not tree.is_metadata(query.field)
     return isinstance(query, tree.Boost)
 
 

@@ -120,7 +120,7 @@ def presented(
         own = numbers()[rank] if len(spans) > 1 else [0]
         return [Passage.of(document, spans[n], marker()) for n in own if 0 <= n < len(spans)]
 
-    findings = Findings(lambda: best().for_snippets, passages)
+    findings = Findings(lambda ranks: best().for_snippets(ranks), passages)
     return replace(
         matches, words=words, corpus=lambda: best().for_grouping(words), findings=findings
     )

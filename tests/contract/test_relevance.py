@@ -123,6 +123,12 @@ def test_prose_may_quote_what_no_document_says(index):
     assert found(index, query, match="all") == []
 
 
+@pytest.mark.parametrize("extra", ["https://example.org/lost", "10.5555/lost.1", "h*"])
+def test_prose_may_hold_a_link_an_identifier_or_a_star(index, extra):
+    query = f"barn owls can hunt mice at night by ear, see {extra}"
+    assert found(index, query)[0] == "~owls"
+
+
 def test_a_filter_changes_neither_scores_nor_near_matches(index):
     whole = index.find("owls hunt")
     scores = {hit.id: hit.score for hit in whole.hits}

@@ -5,6 +5,7 @@ Layout: the arrays, each aligned to 64 bytes; a JSON directory; its length; its 
 
 import mmap
 import struct
+import sys
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from searchclust.text import FORM
 from searchclust_index.whoosh.durable import sync_file
 
 _TRAILER = struct.Struct("<QQ")
+_LARGE = 4_000_000  # bytes
 Model = TypeVar("Model")
 
 
@@ -75,6 +77,7 @@ class ArrayFile:
             data = self._data[entry.start : entry.end]
             if verify:
                 self._verified(data, entry.checksum)
+                self._release(entry)
             kind = FORM if entry.kind == "form" else np.dtype(entry.kind)
             return np.frombuffer(data, kind).reshape(entry.shape)
         except (KeyError, TypeError, ValueError):
@@ -90,6 +93,13 @@ class ArrayFile:
                 for field, (path, kind) in parts.items()
             }
         )
+
+    def _release(self, entry: _Entry) -> None:
+        """Verifying touches every page of an array, but only those in use should count as ours."""
+        if entry.end - entry.start > _LARGE and isinstance(self._data.obj, mmap.mmap):
+            start = entry.start - entry.start % mmap.PAGESIZE
+            if sys.platform != "win32":
+                self._data.obj.madvise(mmap.MADV_DONTNEED, start, entry.end - start)
 
     def _verified(self, data: memoryview, checksum: int) -> memoryview:
         if xxh3_64_intdigest(data) != checksum:

@@ -193,9 +193,11 @@ class _BatchedRanking(Ranking):
 
         self._each, size = each, len(ids)
         documents, is_exact = each(view.document), each(lambda hit: hit.exact)
-        corpus = lambda: snapshot.analyzer.excerpts(list(documents))  # noqa: E731
+        corpus = partial(snapshot.analyzer.excerpts, documents)
         passages = each(lambda hit: hit.passages).__getitem__
-        findings = Findings(corpus, passages, lambda: sum(is_exact), lambda: is_exact)
+        findings = Findings(
+            lambda ranks: corpus().take(ranks), passages, lambda: sum(is_exact), lambda: is_exact
+        )
         super().__init__(Matches(ids, [0.0] * size, size, documents, (), corpus, findings=findings))
 
     @cached_property
