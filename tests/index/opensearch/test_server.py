@@ -208,7 +208,7 @@ def test_a_query_is_only_ever_a_value_in_the_request():
     ):
         for query in (
             "sea ott?r",
-            "sea otter",
+            "new sea otter",  # a generic word is sent with a lower weight
             'x"}},"size":0,"script":{"a',
             "../_all?q=1&size=0 {{x}}\n{} \ud800",
         ):
