@@ -77,6 +77,7 @@ class Folder:
         return self.hits[0]._ranking.facets(self.hits) if self.hits else {}
 
     def to_dict(self) -> FolderData:
+        folders = _folder_dicts(self.folders)  # first, to free arrays before facets read documents
         return {
             "id": self.id,
             "label": self.label,
@@ -85,7 +86,7 @@ class Folder:
             "strengths": self.strengths,
             "words": self.words,
             "facets": _facets_dict(self.facets),
-            "folders": _folder_dicts(self.folders),
+            "folders": folders,
             "other": [hit.id for hit in self.other],
         }
 

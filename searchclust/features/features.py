@@ -20,7 +20,7 @@ from searchclust.text import Analyzer, Kind
 from searchclust.text.chinese import part_of_speech
 from searchclust.text.languages import CODES
 
-_MANY_HITS = 3000  # from so many, large arrays are computed again rather than kept
+MANY_HITS = 3000  # from so many, large arrays are computed again rather than kept
 _TITLE_WEIGHT = 2  # how many times a word in a title counts in `tfidf`
 _OWN_DIMENSIONS = 24  # of a space that is learned from the hits alone
 
@@ -53,7 +53,7 @@ class Features:
 
     def free_memory(self) -> None:
         """Drops the arrays that were computed for a large set. They come back if asked for."""
-        if self.size >= _MANY_HITS:
+        if self.size >= MANY_HITS:
             for owner in self, self.tokens:
                 for name in vars(owner).copy().keys() - {field.name for field in fields(owner)}:
                     vars(owner).pop(name, None)
@@ -168,7 +168,7 @@ class Features:
     def uncentred_vectors(self) -> Array:
         """Hits × dimensions: `vectors` from the words alone, with what all hits share left in."""
         # An embedder keeps several arrays of this size, which a large set cannot spare.
-        embedder = self._embedder if self.size < _MANY_HITS else replace(self)._embedder
+        embedder = self._embedder if self.size < MANY_HITS else replace(self)._embedder
         return embedder.uncentred_vectors()
 
     @cached_property

@@ -17,6 +17,7 @@ from searchclust.document import Document, DocumentLike
 from searchclust.errors import LimitError, OptionError
 from searchclust.features import Collection, Features, Tokens
 from searchclust.features.embeddings import SAMPLE, Embeddings, checked_vectors
+from searchclust.features.features import MANY_HITS
 from searchclust.features.lexicon import entries_of
 from searchclust.folders.builder import FolderBuilder
 from searchclust.folders.labels import LabelFilter
@@ -136,16 +137,20 @@ def group(
         entries = entries_of(lexicon, analyzer, corpus.language_codes[0])
         return Tokens.of(corpus, matches.words, entries, ranks)
 
-    features = Features(tokens_under(lexicon), ranks, matches.documents.__getitem__, collection)
-    if vectors is not None or (encoded and not grouping.fields):
-        features = _with_embeddings(features, vectors)
-    unbanned = None
+    def new_features() -> Features:
+        plain = Features(tokens_under(lexicon), ranks, matches.documents.__getitem__, collection)
+        embedded = vectors is not None or (encoded and not grouping.fields)
+        return _with_embeddings(plain, vectors) if embedded else plain
+
+    features, unbanned = new_features(), None
     if lexicon.banned_labels:
         unbanned = replace(features, tokens=tokens_under(filters.without_bans().lexicon))
 
+    kept = features if features.size < MANY_HITS else None  # for as long as the result lives
+
     def hit_vectors() -> Array:
         rows = {hit.rank: row for row, same in enumerate(copies.values()) for hit in same}
-        by_rank: Array = features.vectors[[rows[hit.rank] for hit in hits]]
+        by_rank: Array = (kept or new_features()).vectors[[rows[hit.rank] for hit in hits]]
         return by_rank
 
     renamer = Renamer(method.labeller, method.labeller_options) if method.labeller else None

@@ -218,3 +218,15 @@ def test_a_result_that_was_read_whole_holds_no_features_of_its_sub_folders():
     result = cluster(documents, algorithm=Clusterer("halves", halves))
     assert all(folder["folders"] for folder in result.to_dict()["folders"])
     assert [features() for features in seen[1:]] == [None, None]
+
+
+def test_a_large_result_gives_the_vectors_that_its_clusterer_saw():
+    seen = []
+
+    def note(features, options):
+        seen.append(features.vectors[features.ranks.argsort()])
+        return []
+
+    documents = [f"{JAGUARS[n % len(JAGUARS)]} note{n}" for n in range(3000)]
+    result = cluster(documents, algorithm=Clusterer("note", note, max_hits=3000))
+    assert np.array_equal(result.vectors, seen[0])
