@@ -19,6 +19,8 @@ _SMALL = 10_000  # words
 _LEAST_LENGTH = 0.3  # a shorter vector is that of a word such as "the", which says nothing
 _BATCH = 2000  # words whose whole vectors are in memory at once
 _ROUGH_DIMENSIONS, _ROUGH_ERROR = 64, 0.05  # and how far their cosines may fall short of the true
+_STEPS = 127  # so that each of those takes a byte
+_CACHE_NAME = "like-words-1"  # raise the number when the word vectors or their use change
 _MOST_COMPARED = 60  # words, in all dimensions, with each word of the query
 _MOST_EXPANDED = 16  # of a long query, so many of the most telling words
 _NEAREST, _NEAREST_ELSEWHERE = 6, 2  # words in the index's main languages, and in all the others
@@ -58,18 +60,22 @@ class _IndexedWords:
         firsts = order[run_starts(forms["spelling"][order])][:_MOST_INDEXED]
         written = Strings.concat(corpus.surfaces.take(own) for corpus, own in chosen).take(firsts)
         self._words = replace(empty, forms=forms.take(firsts), surfaces=written)
-        main = [NUMBERS[code] for code in main_languages(snapshot)]
-        self._is_main = np.isin(self._words.forms["language"], main) | (not main)
-        self._rough = np.zeros((len(firsts), _ROUGH_DIMENSIONS), np.float32)
-        for start in range(0, len(firsts), _BATCH):
-            rows = np.arange(start, min(start + _BATCH, len(firsts)))
-            vectors = self._vectors(rows)
-            is_telling = row_lengths(vectors) >= _LEAST_LENGTH
-            self._rough[rows] = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) * is_telling[:, None]
+        languages, main = self._words.forms["language"], main_languages(snapshot)
+        self._is_main = np.isin(languages, [NUMBERS[code] for code in main]) | (not main)
+        # Cutting words into pieces is slow. A large index does without for its rare languages, and
+        # keeps the outcome for the next process.
+        is_small = len(firsts) <= _SMALL
+        self._worth_cutting = self._is_main | (languages == NUMBERS["zh"]) | is_small
+        stored = (
+            self._rough_bytes() if is_small else snapshot.cached(_CACHE_NAME, self._rough_bytes)
+        )
+        self._rough = (
+            np.frombuffer(stored, np.int8).reshape(-1, _ROUGH_DIMENSIONS).astype(np.float32)
+        )
 
     def near(self, vectors: Array, least: float) -> Iterator[list[_Neighbour]]:
         """For each vector, the words with at least this cosine, the nearest first."""
-        rough = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) @ self._rough.T
+        rough = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) / _STEPS @ self._rough.T
         for vector, guesses in zip(unit_rows(vectors), rough, strict=True):
             rows = np.flatnonzero(guesses >= least - _ROUGH_ERROR)
             rows = rows[np.argsort(-guesses[rows], kind="stable")[:_MOST_COMPARED]]
@@ -81,12 +87,17 @@ class _IndexedWords:
             yield list(map(_Neighbour, texts, *columns))
 
     def _vectors(self, rows: Array) -> Array:
-        # Cutting words into pieces is slow, so a large index does without for its rare languages.
-        is_small, is_chinese = (
-            len(self._rough) <= _SMALL,
-            self._words.forms["language"][rows] == NUMBERS["zh"],
-        )
-        return form_vectors(self._words, rows, self._is_main[rows] | is_chinese | is_small)
+        return form_vectors(self._words, rows, self._worth_cutting[rows])
+
+    def _rough_bytes(self) -> bytes:
+        """Words × the first dimensions: unit rows times `_STEPS`, zeros for the likes of "the"."""
+        size, batches = len(self._words.forms), []
+        for start in range(0, size, _BATCH):
+            vectors = self._vectors(np.arange(start, min(start + _BATCH, size)))
+            scales = _STEPS * (row_lengths(vectors) >= _LEAST_LENGTH)
+            rough = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) * scales[:, None]
+            batches.append(rough.round().astype(np.int8).tobytes())
+        return b"".join(batches)
 
 
 def like_words(words: Sequence[QueryWord], snapshot: Snapshot) -> list[LikeWord]:
