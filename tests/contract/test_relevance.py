@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from searchclust.errors import OptionError
-from searchclust.search import ranking
+from searchclust.search import expansion, ranking
 from searchclust.testing import planted_topics
 from tests.command import run, run_json
 
@@ -89,6 +89,16 @@ def test_words_of_like_meaning_bring_a_hit_and_are_marked(index):
     [hit] = index.find("car").hits
     assert (hit.id, hit.exact) == ("cars", False)
     assert [hit.title[start:end] for start, end in hit.title_marks] == ["automobile"]
+
+
+def test_a_large_index_keeps_its_word_vectors_until_it_changes(index, open_index, monkeypatch):
+    monkeypatch.setattr(expansion, "_SMALL", 0)
+    assert found(index, "car") == ["~cars"]
+    with monkeypatch.context() as patch:
+        patch.setattr(expansion._IndexedWords, "_rough_bytes", None)  # so it can only be read
+        assert found(open_index(), "car") == ["~cars"]
+    index.add([{"id": "new", "text": "The physician examined her patients."}])
+    assert found(open_index(), "doctors")[0] == "~new"
 
 
 def test_chinese_finds_english_and_the_reverse(index):
