@@ -15,11 +15,11 @@ from searchclust.search.question import QueryWord, main_languages
 from searchclust.text import NUMBERS, Corpus, Strings, fold, is_unspaced, key, stem
 
 _MOST_INDEXED = 150_000  # words; bounds the memory and the time
-_SMALL = 10_000  # words
+_SMALL = 10_000  # words; up to so many, their vectors are quick enough to make in each process
 _LEAST_LENGTH = 0.3  # a shorter vector is that of a word such as "the", which says nothing
 _BATCH = 2000  # words whose whole vectors are in memory at once
 _ROUGH_DIMENSIONS, _ROUGH_ERROR = 64, 0.05  # and how far their cosines may fall short of the true
-_STEPS = 127  # so that each of those takes a byte
+_BYTE_SCALE = 127  # a rough vector is multiplied by this, so that each dimension fits in a byte
 _CACHE_NAME = "like-words-1"  # raise the number when the word vectors or their use change
 _MOST_COMPARED = 60  # words, in all dimensions, with each word of the query
 _MOST_EXPANDED = 16  # of a long query, so many of the most telling words
@@ -62,20 +62,17 @@ class _IndexedWords:
         self._words = replace(empty, forms=forms.take(firsts), surfaces=written)
         languages, main = self._words.forms["language"], main_languages(snapshot)
         self._is_main = np.isin(languages, [NUMBERS[code] for code in main]) | (not main)
-        # Cutting words into pieces is slow. A large index does without for its rare languages, and
-        # keeps the outcome for the next process.
+        # Cutting words into pieces is slow, so a large index skips that for its rare languages.
         is_small = len(firsts) <= _SMALL
         self._worth_cutting = self._is_main | (languages == NUMBERS["zh"]) | is_small
-        stored = (
-            self._rough_bytes() if is_small else snapshot.cached(_CACHE_NAME, self._rough_bytes)
-        )
-        self._rough = (
-            np.frombuffer(stored, np.int8).reshape(-1, _ROUGH_DIMENSIONS).astype(np.float32)
-        )
+        # A large index also keeps the vectors, so that the next process starts quickly.
+        make = self._rough_bytes
+        scaled = np.frombuffer(make() if is_small else snapshot.cached(_CACHE_NAME, make), np.int8)
+        self._rough = scaled.reshape(-1, _ROUGH_DIMENSIONS).astype(np.float32)
 
     def near(self, vectors: Array, least: float) -> Iterator[list[_Neighbour]]:
         """For each vector, the words with at least this cosine, the nearest first."""
-        rough = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) / _STEPS @ self._rough.T
+        rough = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) / _BYTE_SCALE @ self._rough.T
         for vector, guesses in zip(unit_rows(vectors), rough, strict=True):
             rows = np.flatnonzero(guesses >= least - _ROUGH_ERROR)
             rows = rows[np.argsort(-guesses[rows], kind="stable")[:_MOST_COMPARED]]
@@ -90,11 +87,11 @@ class _IndexedWords:
         return form_vectors(self._words, rows, self._worth_cutting[rows])
 
     def _rough_bytes(self) -> bytes:
-        """Words × the first dimensions: unit rows times `_STEPS`, zeros for the likes of "the"."""
+        """Each word's first dimensions, a byte each. A word such as "the" gets zeros."""
         size, batches = len(self._words.forms), []
         for start in range(0, size, _BATCH):
             vectors = self._vectors(np.arange(start, min(start + _BATCH, size)))
-            scales = _STEPS * (row_lengths(vectors) >= _LEAST_LENGTH)
+            scales = _BYTE_SCALE * (row_lengths(vectors) >= _LEAST_LENGTH)
             rough = unit_rows(vectors[:, :_ROUGH_DIMENSIONS]) * scales[:, None]
             batches.append(rough.round().astype(np.int8).tobytes())
         return b"".join(batches)
